@@ -1,0 +1,33 @@
+// The parts of the kernel door that CUDA's intrinsics do not cover, on the emulator. See hardware/native.cuh.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include <cuda/std/cstddef>
+
+#include <coop/backends/emulator/intrinsics.hpp>
+#include <coop/backends/emulator/memory.hpp>
+
+namespace coop::hardware {
+
+inline int lane_id() { return emulator::lane(); }
+[[noreturn]] inline void trap(const char* message) { emulator::fail(message); }
+inline std::uint32_t opaque_one() { return 1; }
+inline std::uint32_t multiply_add(std::uint32_t a, std::uint32_t b, std::uint32_t c) { return (a * b) + c; }
+
+template <class Owner, std::size_t Bytes>
+cuda::std::byte* static_shared() {
+  static char identity = 0;
+  return reinterpret_cast<cuda::std::byte*>(emulator::static_shared(&identity, Bytes));
+}
+
+inline bool is_shared(const void* address) {
+  const auto offset = reinterpret_cast<std::uintptr_t>(address) - reinterpret_cast<std::uintptr_t>(emulator::dynamic_shared());
+  return offset < emulator::dynamic_shared_bytes() || (!emulator::is_local(address) && !emulator::is_device_memory(address));
+}
+
+inline cuda::std::byte* dynamic_shared() { return reinterpret_cast<cuda::std::byte*>(emulator::dynamic_shared()); }
+inline std::size_t dynamic_shared_bytes() { return emulator::dynamic_shared_bytes(); }
+
+}  // namespace coop::hardware

@@ -1,0 +1,15 @@
+// CUDA's keywords for a host compiler. The toolkit's header defines most of them away; these need more.
+#pragma once
+
+#include <cmath>
+#include <cstdio>
+
+#include <cuda_runtime.h>
+
+// NOLINTBEGIN(bugprone-reserved-identifier)
+// Blocks run one at a time on one host thread, so that thread's variables are the block's.
+#undef __shared__
+#define __shared__ thread_local
+#undef __launch_bounds__
+#define __launch_bounds__(...)
+// NOLINTEND(bugprone-reserved-identifier)

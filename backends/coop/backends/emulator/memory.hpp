@@ -1,0 +1,29 @@
+// The emulator's memory. Every allocation starts out poisoned, ends at a page that faults, and has canaries around it.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+
+namespace coop::emulator {
+
+/// Null if the host has too little memory.
+std::byte* allocate(std::size_t bytes, const char* kind);
+/// False if `data` is not an allocation's start.
+bool release(void* data);
+bool is_device_memory(const void* address);
+
+/// Where `address` lies relative to the allocation next to it, in words.
+std::string locate(const void* address);
+
+/// Where a canary has been overwritten, if one has. It is repaired, so that it is reported once.
+std::optional<std::string> find_stray_write();
+
+/// Gives the next block freshly poisoned shared memory.
+void begin_block(std::size_t dynamic_bytes, std::uint64_t seed);
+std::byte* static_shared(const void* owner, std::size_t bytes);
+std::byte* dynamic_shared();
+std::size_t dynamic_shared_bytes();
+
+}  // namespace coop::emulator

@@ -1,0 +1,56 @@
+// The parts of the kernel door that CUDA's intrinsics do not cover, on a GPU. The emulator has its own.
+#pragma once
+
+#include <cassert>
+
+#include <cuda/std/cstddef>
+#include <cuda/std/cstdint>
+
+#include <coop/registry/provider.hpp>
+
+namespace coop::hardware {
+
+COOP_DEVICE int lane_id() {
+  int lane = 0;
+  asm("mov.u32 %0, %%laneid;" : "=r"(lane));
+  return lane;
+}
+
+/// Ends the kernel. Unlike printf before a trap, a failed assertion always gets its message out.
+COOP_DEVICE void trap(const char* message) { __assert_fail(message, "coop", 0, "a kernel"); }
+
+/// A one that the optimiser cannot see through, so that multiplying by it stays a multiplication.
+COOP_DEVICE cuda::std::uint32_t opaque_one() {
+  cuda::std::uint32_t one = 0;
+  asm("mov.u32 %0, %%nctaid.z; min.u32 %0, %0, 1;" : "=r"(one));
+  return one;
+}
+
+/// `a * b + c` as one instruction that the optimiser does not regroup with its neighbours.
+COOP_DEVICE cuda::std::uint32_t multiply_add(cuda::std::uint32_t a, cuda::std::uint32_t b, cuda::std::uint32_t c) {
+  cuda::std::uint32_t result = 0;
+  asm("mad.lo.u32 %0, %1, %2, %3;" : "=r"(result) : "r"(a), "r"(b), "r"(c));
+  return result;
+}
+
+/// This block's area for `Owner`. Each pair of arguments names a separate area.
+template <class Owner, cuda::std::size_t Bytes>
+COOP_DEVICE cuda::std::byte* static_shared() {
+  __shared__ __align__(scratch_alignment) cuda::std::byte area[Bytes];
+  return area;
+}
+
+COOP_DEVICE bool is_shared(const void* address) { return __isShared(address) != 0; }
+
+COOP_DEVICE cuda::std::byte* dynamic_shared() {
+  extern __shared__ __align__(scratch_alignment) cuda::std::byte coop_dynamic_shared[];
+  return coop_dynamic_shared;
+}
+
+COOP_DEVICE cuda::std::size_t dynamic_shared_bytes() {
+  cuda::std::uint32_t bytes = 0;
+  asm("mov.u32 %0, %%dynamic_smem_size;" : "=r"(bytes));
+  return bytes;
+}
+
+}  // namespace coop::hardware

@@ -1,0 +1,83 @@
+// The door to the CUDA runtime: errors, memory that the GPU can reach, and the scratch pool.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <mutex>
+#include <string>
+
+#include <cuda_runtime_api.h>
+
+#include <coop/registry/error.hpp>
+
+namespace coop::hardware {
+
+/// Throws `coop::error` for a failure, and takes it off the runtime's record so that no later call is blamed.
+inline void check(cudaError_t status, const char* action) {
+  if (status == cudaSuccess) return;
+  static_cast<void>(cudaGetLastError());
+  throw error{std::string{"coop: could not "} + action + ": " + cudaGetErrorString(status)};
+}
+
+inline int current_device() {
+  int device = 0;
+  check(cudaGetDevice(&device), "find the current GPU");
+  return device;
+}
+
+/// Whether a kernel on the current GPU may access `address`.
+inline bool is_reachable(const void* address) {
+  cudaPointerAttributes attributes{};
+  check(cudaPointerGetAttributes(&attributes, address), "look up an address");
+  if (attributes.type != cudaMemoryTypeUnregistered) return attributes.devicePointer != nullptr;
+  int reaches_pageable_memory = 0;
+  check(cudaDeviceGetAttribute(&reaches_pageable_memory, cudaDevAttrPageableMemoryAccess, current_device()),
+        "query the GPU");
+  return address != nullptr && reaches_pageable_memory != 0;
+}
+
+/// A pool that never gives memory back to the driver by itself, unlike the default one, which does at every sync.
+inline cudaMemPool_t make_retaining_pool(int device) {
+  cudaMemPoolProps properties{};
+  properties.allocType = cudaMemAllocationTypePinned;
+  properties.location.type = cudaMemLocationTypeDevice;
+  properties.location.id = device;
+  std::uint64_t threshold = UINT64_MAX;
+
+  // The first call may come during a graph capture, which forbids making a pool unless this thread relaxes it.
+  cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
+  check(cudaThreadExchangeStreamCaptureMode(&mode), "relax the capture mode");
+  cudaMemPool_t pool = nullptr;
+  cudaError_t status = cudaMemPoolCreate(&pool, &properties);
+  if (status == cudaSuccess) status = cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &threshold);
+  check(cudaThreadExchangeStreamCaptureMode(&mode), "restore the capture mode");
+  check(status, "create the scratch pool");
+  return pool;
+}
+
+/// The current GPU's scratch pool.
+inline cudaMemPool_t scratch_pool() {
+  static std::mutex mutex;
+  static std::map<int, cudaMemPool_t> pools;
+  const int device = current_device();
+  const std::scoped_lock lock{mutex};
+  cudaMemPool_t& pool = pools[device];
+  if (pool == nullptr) pool = make_retaining_pool(device);
+  return pool;
+}
+
+/// The default source of scratch, in the shape of a stream-ordered memory resource.
+struct pool_resource {
+  static void* allocate(cudaStream_t stream, std::size_t bytes, std::size_t /*alignment*/) {
+    void* memory = nullptr;
+    check(cudaMallocFromPoolAsync(&memory, bytes, scratch_pool(), stream), "allocate scratch");
+    return memory;
+  }
+
+  static void deallocate(cudaStream_t stream, void* memory, std::size_t /*bytes*/, std::size_t /*alignment*/) noexcept {
+    static_cast<void>(cudaFreeAsync(memory, stream));
+  }
+};
+
+}  // namespace coop::hardware

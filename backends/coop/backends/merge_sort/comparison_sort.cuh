@@ -1,0 +1,119 @@
+// The comparison sort that the providers share: simplify the problem, sort runs with the network, merge the runs.
+#pragma once
+
+#include <coop/backends/merge_sort/merge_path.cuh>
+#include <coop/backends/merge_sort/records.cuh>
+#include <coop/registry/order.hpp>
+
+#ifndef TUNE_NETWORK_WORDS
+#define TUNE_NETWORK_WORDS 1
+#endif
+#ifndef TUNE_RUN
+#define TUNE_RUN 32
+#endif
+
+namespace coop::detail {
+
+/// Another problem on the same team and tile.
+template <class Problem, class Key, class Value, class Order, sort_traits Traits>
+using restated = merge_sort_problem<typename Problem::team_type, Key, Value, Problem::items, Order, Traits,
+                                    typename Problem::registry>;
+
+/// Keys can be replaced by their codes and restored from them, unless stability must hold between different codes.
+template <class Problem>
+concept sortable_as_codes =
+    coded_order<typename Problem::order_type> && (Problem::order_type::ties_are_identical || !Problem::stable);
+
+/// Codes narrower than a register are widened to one.
+template <class Order>
+using register_code = unsigned_of_size<max_of(sizeof(typename Order::code), sizeof(word))>;
+
+/// Replaces keys by codes. Invalid items get the greatest code, and stability keeps them behind real keys that have it.
+template <class Problem>
+struct as_codes {
+  using code = register_code<typename Problem::order_type>;
+  using simpler = restated<Problem, code, typename Problem::value_type, code_order,
+                           sort_traits{.stable = Problem::has_values && (Problem::stable || Problem::partial),
+                                       .values_are_positions = Problem::values_are_positions}>;
+  static constexpr cuda::std::size_t scratch_bytes = 0;
+
+  COOP_DEVICE static simpler simplify(const Problem& problem) {
+    const auto codes = make_items<Problem::items>(
+        [&](int index) { return problem.is_valid(index) ? code{problem.order.encode(problem.keys[index])} : ~code{0}; });
+    return {problem.team, codes, problem.values, {}, Problem::tile_items};
+  }
+
+  COOP_DEVICE static void restore(Problem& problem, const simpler& solved, cuda::std::byte* /*scratch*/) {
+    problem.keys = make_items<Problem::items>([&](int index) {
+      return problem.order.decode(static_cast<typename Problem::order_type::code>(solved.keys[index]));
+    });
+    problem.values = solved.values;
+  }
+};
+
+/// Replaces values by positions, so that the values move once.
+template <class Problem>
+struct as_positions {
+  using key = typename Problem::key_type;
+  using simpler = restated<Problem, key, int, typename Problem::order_type,
+                           sort_traits{Problem::stable, Problem::partial, /*values_are_positions=*/true}>;
+  static constexpr cuda::std::size_t scratch_bytes = gather_bytes<typename Problem::team_type, Problem::items, key>;
+
+  COOP_DEVICE static simpler simplify(const Problem& problem) {
+    return {problem.team, problem.keys, blocked_positions<Problem::items>(problem.team), problem.order,
+            problem.valid_items};
+  }
+
+  COOP_DEVICE static void restore(Problem& problem, const simpler& solved, cuda::std::byte* scratch) {
+    problem.keys = solved.keys;
+    problem.values = gather<key>(problem.team, problem.values, solved.values, scratch);
+  }
+};
+
+/// Whether a record would hold more than a position beside its key.
+template <class Problem>
+concept has_heavy_values = record_order<Problem>::size > words_in<typename Problem::key_type> + 1;
+
+/// Whether values may wait in their threads and move once through shared memory, or must travel with their keys.
+enum class value_route : unsigned char { gathered, carried };
+
+/// Solves a problem that cannot be simplified further.
+template <class Problem, value_route Route>
+struct comparison_sort {
+  using team = typename Problem::team_type;
+
+  /// Across warps a network beats merging only for the lightest records.
+  static constexpr int run_threads = record_order<Problem>::size <= TUNE_NETWORK_WORDS
+                                         ? power_of_two_factor(team::size, max_block_threads)
+                                         : team::size <= 32 ? widest_lanes<team> : power_of_two_factor(team::size, TUNE_RUN);
+  static constexpr cuda::std::size_t scratch_bytes =
+      max_of(sort_runs_bytes<run_threads, Problem>, merge_runs_bytes<run_threads, Problem>);
+
+  template <architecture Arch>
+  COOP_DEVICE static void run(Problem& problem, cuda::std::byte* scratch) {
+    sort_runs<run_threads, Arch>(problem, scratch);
+    if constexpr (run_threads < team::size) merge_runs<run_threads>(problem, scratch);
+  }
+};
+
+template <class Problem, value_route Route, class Simplification>
+struct simplified_sort {
+  using simpler_sort = comparison_sort<typename Simplification::simpler, Route>;
+  static constexpr cuda::std::size_t scratch_bytes = max_of(Simplification::scratch_bytes, simpler_sort::scratch_bytes);
+
+  template <architecture Arch>
+  COOP_DEVICE static void run(Problem& problem, cuda::std::byte* scratch) {
+    auto simpler = Simplification::simplify(problem);
+    simpler_sort::template run<Arch>(simpler, scratch);
+    Simplification::restore(problem, simpler, scratch);
+  }
+};
+
+template <sortable_as_codes Problem, value_route Route>
+struct comparison_sort<Problem, Route> : simplified_sort<Problem, Route, as_codes<Problem>> {};
+
+template <has_heavy_values Problem, value_route Route>
+  requires(Route == value_route::gathered && !sortable_as_codes<Problem>)
+struct comparison_sort<Problem, Route> : simplified_sort<Problem, Route, as_positions<Problem>> {};
+
+}  // namespace coop::detail

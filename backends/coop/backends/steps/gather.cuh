@@ -1,0 +1,62 @@
+// Moving items between the threads of a team, by position or by rank.
+#pragma once
+
+#include <coop/backends/steps/shared_tile.cuh>
+
+namespace coop::detail {
+
+/// With one item a lane, a gather is a shuffle.
+template <kernel_team Team, int Items>
+inline constexpr bool gathers_by_shuffle = Team::kind == team_kind::lanes && Items == 1;
+
+/// Items pass through shared memory in slices no wider than a `Guide`, so that large values need no more scratch than
+/// their keys do.
+template <class Guide>
+inline constexpr int slice_words = power_of_two_factor(4, max_of(words_in<Guide>, 1));
+
+template <kernel_team Team, int Items, class Guide>
+inline constexpr cuda::std::size_t gather_bytes =
+    gathers_by_shuffle<Team, Items> ? 0 : shared_tile<words<slice_words<Guide>>, Team::size, Items>::bytes();
+
+/// The items at positions `sources` of the tile `data`. The scratch must be free, and is free again afterwards.
+template <class Guide, kernel_team Team, class T, int Items>
+COOP_DEVICE thread_data<T, Items> gather(const Team& team, const thread_data<T, Items>& data,
+                                         const thread_data<int, Items>& sources, cuda::std::byte* scratch) {
+  if constexpr (gathers_by_shuffle<Team, Items>) {
+    return {{team.shuffle(data[0], sources[0])}};
+  } else {
+    constexpr int width = power_of_two_factor(words_in<T>, slice_words<Guide>);
+    using slices = pack<words<width>, words_in<T> / width>;
+    auto sliced = make_items<Items>([&](int index) { return from_words<slices>(to_words(data[index])); });
+
+    const shared_tile<words<width>, Team::size, Items> tile{scratch};
+    COOP_UNROLL
+    for (int slice = 0; slice < words_in<T> / width; ++slice) {
+      tile.write_blocked(team.rank(), make_items<Items>([&](int index) { return sliced[index][slice]; }));
+      team.sync();
+      COOP_UNROLL
+      for (int index = 0; index < Items; ++index) sliced[index][slice] = tile.read(sources[index]);
+      team.sync();
+    }
+    return make_items<Items>([&](int index) { return from_bytes<T>(&sliced[index]); });
+  }
+}
+
+template <kernel_team Team, class T>
+inline constexpr cuda::std::size_t from_rank_bytes =
+    Team::kind == team_kind::block ? shared_tile<T, Team::size, 1>::bytes() : 0;
+
+/// The value of the member at rank `source`. A block must sync before it uses the scratch again.
+template <kernel_team Team, class T>
+COOP_DEVICE T from_rank(const Team& team, const T& value, int source, cuda::std::byte* scratch) {
+  if constexpr (Team::kind == team_kind::block) {
+    const shared_tile<T, Team::size, 1> tile{scratch};
+    tile.write(team.rank(), value);
+    team.sync();
+    return tile.read(source);
+  } else {
+    return team.shuffle(value, source);
+  }
+}
+
+}  // namespace coop::detail

@@ -1,0 +1,57 @@
+// What the benchmark compares, with its types erased: cases, and the kernels that contend in each.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace bench {
+
+/// A 16-byte key, ordered by its first half.
+struct alignas(16) record {
+  std::uint64_t key;
+  std::uint64_t payload;
+};
+
+enum class key_kind : unsigned char { u32, f32, u64, record };
+
+struct sort_case {
+  std::string_view row;
+  int group_threads;
+  int items;
+  key_kind key;
+  bool pairs = false;
+  bool opaque = false;  ///< Sorted by a comparator that no library can recognise.
+  bool stable = false;
+  bool partial = false;
+
+  /// Groups smaller than a block run side by side in blocks of 128.
+  [[nodiscard]] constexpr int block_threads() const { return group_threads <= 32 ? 128 : group_threads; }
+  [[nodiscard]] constexpr int tile_items() const { return group_threads * items; }
+  [[nodiscard]] constexpr int block_items() const { return block_threads() * items; }
+  [[nodiscard]] constexpr int valid_items() const { return partial ? (tile_items() * 3 / 4) + 1 : tile_items(); }
+};
+
+/// Each block sorts `rounds` times, then stores. In memory, each block's items are striped.
+struct kernel_arguments {
+  const void* keys_in;
+  const std::uint32_t* values_in;
+  void* keys_out;
+  std::uint32_t* values_out;
+  unsigned input_blocks;  ///< Blocks wrap around the input, which holds this many blocks' items.
+  int rounds;
+  bool reloads;  ///< Whether later rounds load new keys, or make them by scrambling the last result.
+  int valid_items;
+};
+
+struct contender {
+  std::string name;
+  void (*kernel)(kernel_arguments);
+  std::size_t shared_bytes;
+};
+
+/// Enters a kernel in a case. The one named "coop" is compared with the fastest of the others.
+void enter(const sort_case& contested, const contender& entrant);
+
+}  // namespace bench

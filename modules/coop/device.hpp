@@ -1,0 +1,80 @@
+// The whole GPU as a group, and where the scratch of its calls comes from.
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <span>
+
+#include <coop/backends/hardware/runtime.hpp>
+#include <coop/options.hpp>
+
+namespace coop {
+
+/// An allocator of device memory in stream order, as in libcu++ and RMM.
+template <class Resource>
+concept stream_ordered_resource = requires(Resource& resource, cudaStream_t stream, void* memory, std::size_t size) {
+  { resource.allocate(stream, size, size) } -> std::same_as<void*>;
+  resource.deallocate(stream, memory, size, size);
+};
+
+/// The current GPU, with the stream that calls are enqueued on. It is cheap to make and to copy, and owns nothing.
+class device {
+ public:
+  /// Scratch comes from a pool that keeps its memory between calls.
+  explicit device(cudaStream_t stream = nullptr) : device{stream, pool()} {}
+
+  /// Scratch comes from `resource`, which must outlive the calls.
+  template <stream_ordered_resource Resource>
+  device(cudaStream_t stream, Resource& resource)
+      : stream_{stream},
+        resource_{&resource},
+        allocate_{[](const device& self, std::size_t bytes) {
+          return static_cast<Resource*>(self.resource_)->allocate(self.stream_, bytes, alignof(std::max_align_t));
+        }},
+        deallocate_{[](const device& self, void* memory, std::size_t bytes) {
+          static_cast<Resource*>(self.resource_)->deallocate(self.stream_, memory, bytes, alignof(std::max_align_t));
+        }} {}
+
+  [[nodiscard]] cudaStream_t stream() const { return stream_; }
+
+  // The calling host thread is the group's only member.
+  [[nodiscard]] static constexpr int rank() { return 0; }
+  [[nodiscard]] static constexpr int size() { return 1; }
+  [[nodiscard]] static constexpr bool is_member() { return true; }
+
+  /// Waits for the stream, and throws `coop::error` if its work failed.
+  void sync() const { hardware::check(cudaStreamSynchronize(stream_), "finish the stream's work"); }
+
+  [[nodiscard]] void* allocate(std::size_t bytes) const { return allocate_(*this, bytes); }
+  void deallocate(void* memory, std::size_t bytes) const { deallocate_(*this, memory, bytes); }
+
+ private:
+  static hardware::pool_resource& pool() {
+    static hardware::pool_resource instance;
+    return instance;
+  }
+
+  cudaStream_t stream_;
+  void* resource_;
+  void* (*allocate_)(const device&, std::size_t);
+  void (*deallocate_)(const device&, void*, std::size_t);
+};
+
+/// An option: the call works in this device memory and allocates nothing. It may hold anything, at any alignment.
+struct scratch {
+  static constexpr option_kind kind = option_kind::scratch;
+  std::span<std::byte> memory;
+
+  explicit scratch(std::span<std::byte> buffer) : memory{buffer} {}
+  scratch(void* data, std::size_t bytes) : memory{static_cast<std::byte*>(data), bytes} {}
+};
+
+/// An option: the call only tells how many bytes of scratch it needs.
+struct scratch_size {
+  static constexpr option_kind kind = option_kind::scratch;
+  std::size_t* bytes;
+
+  explicit scratch_size(std::size_t& result) : bytes{&result} {}
+};
+
+}  // namespace coop

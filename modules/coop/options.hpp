@@ -1,0 +1,133 @@
+// The options that trail a call, in any order, and the stand-ins for values and outputs.
+#pragma once
+
+#include <cuda/std/cstdint>
+#include <cuda/std/type_traits>
+
+#include <coop/backends/builtin.hpp>
+
+namespace coop {
+
+/// What an option sets. A call takes each kind at most once.
+enum class option_kind : unsigned char { descending, stable, by, valid_items, temp_storage, use, scratch };
+
+template <class Option>
+concept option = cuda::std::same_as<decltype(cuda::std::remove_cvref_t<Option>::kind), const option_kind>;
+
+struct descending_t {
+  static constexpr option_kind kind = option_kind::descending;
+};
+/// Greatest first. With `stable`, equal keys still keep their input order.
+COOP_CONSTANT descending_t descending{};
+
+struct stable_t {
+  static constexpr option_kind kind = option_kind::stable;
+};
+/// Equal keys keep their input order.
+COOP_CONSTANT stable_t stable{};
+
+template <class Compare>
+struct by_t {
+  static constexpr option_kind kind = option_kind::by;
+  Compare compare;
+};
+/// Orders keys by a strict weak order: `compare(a, b)` is true if `a` belongs before `b`.
+template <class Compare>
+COOP_HOST_DEVICE constexpr by_t<Compare> by(Compare compare) {
+  return {compare};
+}
+
+namespace detail {
+struct no_sentinel {};
+
+/// The count if a tile could hold it, and otherwise -1.
+template <class Count>
+COOP_HOST_DEVICE constexpr int narrowed_count(Count count) {
+  return static_cast<cuda::std::make_unsigned_t<decltype(+count)>>(+count) > unsigned{INT32_MAX} ? -1 : static_cast<int>(count);
+}
+}  // namespace detail
+
+template <class Sentinel = detail::no_sentinel>
+struct valid_items_t {
+  static constexpr option_kind kind = option_kind::valid_items;
+  int count;
+  Sentinel sentinel;
+};
+/// Only the first `count` positions of the tile hold items.
+template <cuda::std::integral Count>
+COOP_HOST_DEVICE constexpr valid_items_t<> valid_items(Count count) {
+  return {detail::narrowed_count(count), {}};
+}
+/// The same, and the rest of the result holds `sentinel`, which may be any value.
+template <cuda::std::integral Count, class Sentinel>
+COOP_HOST_DEVICE constexpr valid_items_t<Sentinel> valid_items(Count count, const Sentinel& sentinel) {
+  return {detail::narrowed_count(count), sentinel};
+}
+
+template <class Registry>
+struct use_t {
+  static_assert(detail::is_registry<Registry>, "coop: use<...> takes a registry, such as coop::builtin::with<provider>");
+  static constexpr option_kind kind = option_kind::use;
+  using registry = Registry;
+};
+/// Resolves the call, and every step inside it, in `Registry`.
+template <class Registry = builtin>
+COOP_CONSTANT use_t<Registry> use{};
+
+struct indices_t {};
+/// As the values of a sort: each key's position in the input.
+COOP_CONSTANT indices_t indices{};
+
+struct discard_t {};
+/// As an output of a host call: not wanted.
+COOP_CONSTANT discard_t discard{};
+
+namespace detail {
+
+template <class Option>
+COOP_HOST_DEVICE constexpr bool is_option_of(option_kind kind) {
+  if constexpr (option<Option>) {
+    return cuda::std::remove_cvref_t<Option>::kind == kind;
+  } else {
+    return false;
+  }
+}
+
+/// The options of one call, by their types.
+template <class... Options>
+struct option_set {
+  static_assert((option<Options> && ...),
+                "coop: an argument after the data is not an option. A comparator goes in coop::by(...), and a count in "
+                "coop::valid_items(...)");
+
+  template <option_kind Kind>
+  static constexpr int count = (0 + ... + (is_option_of<Options>(Kind) ? 1 : 0));
+
+  template <option_kind Kind>
+  static constexpr bool has = count<Kind> > 0;
+
+  template <option_kind... Kinds>
+  COOP_HOST_DEVICE static constexpr bool are_among() {
+    static_assert(((count<Kinds> <= 1) && ...), "coop: the same option is given twice");
+    return !(option<Options> && ...) || (count<Kinds> + ...) == sizeof...(Options);
+  }
+};
+
+/// The option of a kind, or else the last argument.
+template <option_kind Kind, class First, class... Rest>
+COOP_HOST_DEVICE constexpr auto& find_option(First& first, Rest&... rest) {
+  if constexpr (is_option_of<First>(Kind) || sizeof...(Rest) == 0) {
+    return first;
+  } else {
+    return find_option<Kind>(rest...);
+  }
+}
+
+template <option_kind Kind, class... Options>
+using option_type = cuda::std::remove_cvref_t<decltype(find_option<Kind>(cuda::std::declval<Options&>()...))>;
+
+template <class... Options>
+using registry_in = typename option_type<option_kind::use, Options..., use_t<builtin>>::registry;
+
+}  // namespace detail
+}  // namespace coop

@@ -1,0 +1,84 @@
+// The merge_sort family: its problem inside a kernel, and its problem for the whole GPU.
+#pragma once
+
+#include <cuda/std/cstdint>
+#include <cuda/std/type_traits>
+
+#include <coop/registry/team.hpp>
+#include <coop/registry/thread_data.hpp>
+
+namespace coop {
+
+struct merge_sort_family {};
+
+/// The value type of a sort of keys alone.
+struct no_value {};
+
+struct sort_traits {
+  bool stable = false;                ///< Equal keys must keep their order.
+  bool partial = false;               ///< `valid_items` may be less than the tile.
+  bool values_are_positions = false;  ///< Each value is its item's position, which a provider may exploit.
+};
+
+/// Sort the first `valid_items` positions of a blocked tile, in place. The rest may be left holding anything, and
+/// must never reach `order`. Every member of the team holds the same `order` and `valid_items`.
+template <kernel_team Team, class Key, class Value, int Items, class Order, sort_traits Traits, class Registry>
+struct merge_sort_problem {
+  using family = merge_sort_family;
+  using registry = Registry;
+  using team_type = Team;
+  using key_type = Key;
+  using value_type = Value;
+  using order_type = Order;
+
+  static constexpr int items = Items;
+  static constexpr int tile_items = Team::size * Items;
+  static constexpr bool has_values = !cuda::std::is_same_v<Value, no_value>;
+  static constexpr bool stable = Traits.stable;
+  static constexpr bool partial = Traits.partial;
+  static constexpr bool values_are_positions = Traits.values_are_positions;
+
+  Team team;
+  thread_data<Key, Items> keys;
+  thread_data<Value, Items> values;
+  Order order;
+  int valid_items;
+
+  /// The position in the tile of this thread's item `index`.
+  [[nodiscard]] COOP_DEVICE int position(int index) const { return (team.rank() * Items) + index; }
+  [[nodiscard]] COOP_DEVICE bool is_valid(int index) const { return !partial || position(index) < valid_items; }
+};
+
+/// An input that is read from memory or, where `data` is null, yields each item's position.
+template <class T>
+struct data_or_positions {
+  const T* data;
+
+  COOP_DEVICE T operator[](cuda::std::int64_t index) const { return data ? data[index] : static_cast<T>(index); }
+};
+
+/// Sort `count` items on the whole GPU. Inputs and outputs are indexed with `[]`. An output that is a pointer may be
+/// null, to discard it, or equal to its input; nothing is known about what other iterators touch.
+template <class Team, class Key, class Value, class KeysIn, class KeysOut, class ValuesIn, class ValuesOut, class Order,
+          bool Stable, class Registry>
+struct device_merge_sort_problem {
+  using family = merge_sort_family;
+  using registry = Registry;
+  using team_type = Team;
+  using key_type = Key;
+  using value_type = Value;
+  using order_type = Order;
+
+  static constexpr bool has_values = !cuda::std::is_same_v<Value, no_value>;
+  static constexpr bool stable = Stable;
+
+  Team team;
+  KeysIn keys_in;
+  KeysOut keys_out;
+  ValuesIn values_in;
+  ValuesOut values_out;
+  cuda::std::int64_t count;
+  Order order;
+};
+
+}  // namespace coop

@@ -1,0 +1,122 @@
+// Key order. A problem carries one of these strict weak orders, with its direction already folded in.
+#pragma once
+
+#include <boost/pfr/core.hpp>
+#include <cuda/std/concepts>
+
+#include <coop/registry/bytes.hpp>
+#include <coop/registry/key_format.hpp>
+
+namespace coop {
+
+/// An order that also maps keys to unsigned codes, as `key_format` describes: `encode`, `decode` and `rank`.
+/// `ties_are_identical` says that equal keys have equal bits, so that no one can tell whether their sort was stable.
+template <class Order>
+concept coded_order = requires {
+  typename Order::code;
+  { Order::ties_are_identical } -> cuda::std::convertible_to<bool>;
+};
+
+/// The order of a `Key` whose `key_format` is what `Format` returns.
+template <class Key, class Format>
+struct formatted_order {
+  using code = detail::unsigned_of_size<sizeof(Key)>;
+  static constexpr bool ties_are_identical = false;
+
+  Format format;
+
+  [[nodiscard]] COOP_DEVICE code encode(const Key& key) const { return format().encode(detail::from_bytes<code>(&key)); }
+  [[nodiscard]] COOP_DEVICE code rank(const Key& key) const { return format().rank(detail::from_bytes<code>(&key)); }
+  [[nodiscard]] COOP_DEVICE Key decode(code encoded) const {
+    const code bits = format().decode(encoded);
+    return detail::from_bytes<Key>(&bits);
+  }
+  COOP_DEVICE bool operator()(const Key& left, const Key& right) const { return rank(left) < rank(right); }
+};
+
+namespace detail {
+
+template <builtin_key Key, bool Descending>
+struct constant_format {
+  COOP_HOST_DEVICE constexpr auto operator()() const {
+    return key_format<unsigned_of_size<sizeof(Key)>>::template of<Key>(Descending);
+  }
+};
+
+}  // namespace detail
+
+/// The order of a built-in key: -0 equals +0, and every NaN is greater than +inf.
+template <builtin_key Key, bool Descending = false>
+struct builtin_order : formatted_order<Key, detail::constant_format<Key, Descending>> {
+  static constexpr bool ties_are_identical = !floating_key<Key>;
+};
+
+/// The order of a user's comparator.
+template <class Compare, bool Descending = false>
+struct comparator_order {
+  mutable Compare compare;
+
+  template <class Key>
+  COOP_DEVICE bool operator()(const Key& left, const Key& right) const {
+    static_assert(
+        requires { static_cast<bool>(compare(left, right)); },
+        "coop: the comparator in by(...) must take two const keys and return bool");
+    return static_cast<bool>(Descending ? compare(right, left) : compare(left, right));
+  }
+};
+
+namespace detail {
+
+template <class Key>
+concept has_less = requires(const Key& key) { static_cast<bool>(key < key); };
+
+template <class Key>
+concept ordered_by_fields = !has_less<Key> && cuda::std::is_class_v<Key> && cuda::std::is_aggregate_v<Key>;
+
+template <class Key>
+COOP_HOST_DEVICE constexpr bool has_natural_order() {
+  if constexpr (ordered_by_fields<Key>) {
+    return []<cuda::std::size_t... Field>(cuda::std::index_sequence<Field...>) {
+      return (has_natural_order<cuda::std::remove_cv_t<boost::pfr::tuple_element_t<Field, Key>>>() && ...);
+    }(cuda::std::make_index_sequence<boost::pfr::tuple_size_v<Key>>{});
+  } else {
+    return builtin_key<Key> || has_less<Key>;
+  }
+}
+
+}  // namespace detail
+
+/// A key that sorts with no comparator: a built-in key, a type with `operator<`, or an aggregate of such keys.
+template <class Key>
+concept naturally_ordered = detail::has_natural_order<Key>();
+
+/// The ascending order of any naturally ordered key.
+struct natural_less {
+  template <naturally_ordered Key>
+  COOP_DEVICE bool operator()(const Key& left, const Key& right) const {
+    if constexpr (builtin_key<Key> && !cuda::std::is_integral_v<Key>) {
+      return builtin_order<Key>{}(left, right);
+    } else if constexpr (detail::ordered_by_fields<Key>) {
+      return less_from_field<0>(left, right);
+    } else {
+      return static_cast<bool>(left < right);
+    }
+  }
+
+ private:
+  template <cuda::std::size_t Field, class Key>
+  [[nodiscard]] COOP_DEVICE bool less_from_field(const Key& left, const Key& right) const {
+#if defined(__NVCC__) && !defined(__CUDACC_RELAXED_CONSTEXPR__)
+    static_assert(sizeof(Key) == 0, "coop: ordering an aggregate by its fields needs nvcc --expt-relaxed-constexpr");
+#endif
+    if constexpr (Field == boost::pfr::tuple_size_v<Key>) {
+      return false;
+    } else {
+      const auto& first = boost::pfr::get<Field>(left);
+      const auto& second = boost::pfr::get<Field>(right);
+      return (*this)(first, second) || (!(*this)(second, first) && less_from_field<Field + 1>(left, right));
+    }
+  }
+};
+
+}  // namespace coop
