@@ -92,7 +92,7 @@ struct group_by {
 };
 
 template <class Mapping>
-concept group_mapping = cuda::std::same_as<Mapping, group_by<Mapping::size>>;
+concept group_mapping = cuda::std::is_same_v<Mapping, group_by<Mapping::size>>;
 
 /// The part of `Parent` that `Mapping` puts the calling thread in. Siblings are independent, and may diverge.
 template <kernel_group Parent, group_mapping Mapping>

@@ -12,7 +12,7 @@ namespace coop {
 enum class option_kind : unsigned char { descending, stable, by, valid_items, temp_storage, use, scratch };
 
 template <class Option>
-concept option = cuda::std::same_as<decltype(cuda::std::remove_cvref_t<Option>::kind), const option_kind>;
+concept option = requires { option_kind{cuda::std::remove_cvref_t<Option>::kind}; };
 
 struct descending_t {
   static constexpr option_kind kind = option_kind::descending;

@@ -20,10 +20,10 @@ concept device_range = requires(Range& range) {
 };
 
 template <class Output>
-concept device_output = device_range<Output> || std::same_as<std::remove_cvref_t<Output>, discard_t>;
+concept device_output = device_range<Output> || std::is_same_v<std::remove_cvref_t<Output>, discard_t>;
 
 template <class Values>
-concept device_values = device_range<Values> || std::same_as<std::remove_cvref_t<Values>, indices_t>;
+concept device_values = device_range<Values> || std::is_same_v<std::remove_cvref_t<Values>, indices_t>;
 
 /// `count` items from a pointer or a random-access iterator.
 template <class Iterator>

@@ -114,7 +114,7 @@ class host_call {
     check_memory();
     const auto deallocate = [&](void* memory) { gpu.deallocate(memory, bytes); };
     const std::unique_ptr<void, decltype(deallocate)> memory{bytes == 0 ? nullptr : gpu.allocate(bytes), deallocate};
-    if (bytes != 0 && memory == nullptr) refuse("the memory resource gave no scratch");
+    if (bytes != 0 && !memory) refuse("the memory resource gave no scratch");
     run(memory.get());
   }
 

@@ -13,14 +13,14 @@ namespace coop::detail {
 template <class Compare, class Key, template <class> class... Standard>
 concept one_of_comparators =
     cuda::std::is_arithmetic_v<Key> &&
-    ((cuda::std::same_as<Compare, Standard<void>> || cuda::std::same_as<Compare, Standard<Key>>) || ...);
+    ((cuda::std::is_same_v<Compare, Standard<void>> || cuda::std::is_same_v<Compare, Standard<Key>>) || ...);
 
 /// The standard comparators on numbers agree with the built-in order wherever they are an order at all, so they take
 /// its faster road.
 template <class Key, bool Descending, class Compare>
 COOP_HOST_DEVICE constexpr auto order_by(const by_t<Compare>& option) {
   if constexpr (one_of_comparators<Compare, Key, std::less, cuda::std::less> ||
-                (builtin_key<Key> && cuda::std::same_as<Compare, natural_less>)) {
+                (builtin_key<Key> && cuda::std::is_same_v<Compare, natural_less>)) {
     return builtin_order<Key, Descending>{};
   } else if constexpr (one_of_comparators<Compare, Key, std::greater, cuda::std::greater>) {
     return builtin_order<Key, !Descending>{};

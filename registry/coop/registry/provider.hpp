@@ -26,10 +26,10 @@ template <class Provider>
 concept names_family = requires { typename Provider::family; };
 
 template <class Provider>
-concept names_teams = cuda::std::same_as<decltype(Provider::teams), const team_kind>;
+concept names_teams = requires { team_kind{Provider::teams}; };
 
 template <class Provider>
-concept names_architectures = cuda::std::same_as<decltype(Provider::architectures), const architecture_range>;
+concept names_architectures = requires { Provider::architectures.contains(sm_75); };
 
 }  // namespace detail
 

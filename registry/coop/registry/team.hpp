@@ -33,7 +33,7 @@ COOP_HOST_DEVICE constexpr bool includes(team_kind kinds, team_kind kind) {
 inline constexpr team_kind kernel_teams = team_kind::thread | team_kind::lanes | team_kind::block;
 
 template <class Team>
-concept any_team = cuda::std::same_as<decltype(Team::kind), const team_kind>;
+concept any_team = requires { team_kind{Team::kind}; };
 
 /// A team inside a kernel. Besides these constants it has `rank()` and `sync()`.
 template <class Team>

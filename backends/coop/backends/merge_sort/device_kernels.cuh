@@ -61,7 +61,7 @@ struct merge_pass {
 };
 
 template <class Problem, class Tile = device_tile<Problem>>
-__global__ void __launch_bounds__(Tile::threads) sort_tiles(Problem whole, sort_arrays<Problem> to, bool* inconsistent) {
+__global__ void __launch_bounds__(Tile::threads, 2) sort_tiles(Problem whole, sort_arrays<Problem> to, bool* inconsistent) {
   using key = typename Tile::key;
   using value = typename Tile::value;
   const auto team = Tile::this_team();

@@ -1,6 +1,8 @@
 // Items as 32-bit words, the unit of registers, shuffles and shared memory banks.
 #pragma once
 
+#include <cuda/std/type_traits>
+
 #include <coop/backends/hardware/kernel.cuh>
 #include <coop/registry/bytes.hpp>
 #include <coop/registry/provider.hpp>

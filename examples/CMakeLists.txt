@@ -1,0 +1,17 @@
+# Each example checks its own result, and exits with 77 if it needs a GPU and finds none.
+function(add_example name way source)
+  coop_add_program(${name}_${way} ${way} ${source})
+  add_test(NAME "example: ${name} (${way})" COMMAND ${name}_${way})
+  set_tests_properties("example: ${name} (${way})" PROPERTIES SKIP_RETURN_CODE 77)
+endfunction()
+
+foreach(way IN ITEMS nvcc emulator)
+  add_example(kernel_header ${way} kernel_header.cu)
+  add_example(demo ${way} demo/main.cu)
+endforeach()
+if(COOP_MODULE)
+  add_example(kernel_module clang kernel_module.cu)
+  add_example(kernel_module emulator_module kernel_module.cu)
+  add_example(host_module library host_module.cpp)
+  add_example(host_module emulator_module host_module.cpp)
+endif()

@@ -1,0 +1,15 @@
+// The build includes this first in every file whose kernels import coop. clang rejects a standard header that is
+// first seen after the import, and accepts an interface that was built for another architecture.
+#pragma once
+
+#include <coop/module/outside_headers.hpp>
+
+import coop;
+
+// The module has all that coop's own headers would add.
+#define COOP_IMPORTED
+
+#if defined(__CUDA_ARCH__)
+static_assert(coop::hardware::oldest(coop::hardware::this_pass{}) == coop::architecture{__CUDA_ARCH__ / 10},
+              "coop: the module interface was built for another architecture than this file");
+#endif

@@ -1,0 +1,40 @@
+// Every header from outside coop that the module needs. They must come before `export module`.
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cassert>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <iterator>
+#include <limits>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <vector>
+
+#include <boost/pfr/core.hpp>
+#include <cuda/std/array>
+#include <cuda/std/bit>
+#include <cuda/std/concepts>
+#include <cuda/std/cstddef>
+#include <cuda/std/cstdint>
+#include <cuda/std/cstring>
+#include <cuda/std/functional>
+#include <cuda/std/iterator>
+#include <cuda/std/optional>
+#include <cuda/std/type_traits>
+#include <cuda/std/utility>
+#include <cuda_runtime_api.h>
+
+#if defined(COOP_EMULATOR)
+#include <coop/backends/emulator/intrinsics.hpp>
+#include <coop/backends/emulator/memory.hpp>
+#endif

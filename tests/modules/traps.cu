@@ -1,0 +1,45 @@
+// Misuses that only show at run time. A trap ends a GPU's context, so each runs in a process of its own, and CTest
+// matches its message.
+#include <iostream>
+#include <string_view>
+
+#include <coop/coop.cuh>
+#include <coop/testing.cuh>
+
+namespace {
+
+template <class Count>
+__global__ void sort_count(int* out, Count count) {
+  const coop::this_block<64> block;
+  const int keys[4]{};
+  *out = coop::merge_sort_keys(block, keys, coop::valid_items(count))[0];
+}
+
+__global__ void make_warp(int* out) { *out = coop::this_warp{}.rank(); }
+
+__global__ void use_local_storage(int* out) {
+  coop::temp_storage<256> storage;
+  *out = coop::merge_sort_keys(coop::this_block<64>{}, 1, storage);
+}
+
+__global__ void use_dynamic_storage(int* out) { *out = coop::dynamic_shared<int>(16); }
+
+}  // namespace
+
+int main(int count, char** arguments) {
+  if (!coop::testing::can_launch()) return std::puts("skipped: there is no GPU"), 77;
+  const std::string_view misuse = count > 1 ? arguments[1] : "";
+  try {
+    using coop::testing::launch;
+    const coop::testing::buffer<int> out{1};
+    if (misuse == "wrapping_count") launch(sort_count<long long>, 1, 64, out.data(), (1LL << 32) + 5);
+    if (misuse == "large_count") launch(sort_count<int>, 1, 64, out.data(), 257);
+    if (misuse == "negative_count") launch(sort_count<short>, 1, 64, out.data(), -1);
+    if (misuse == "block_shape") launch(sort_count<int>, 1, 32, out.data(), 1);
+    if (misuse == "partial_warp") launch(make_warp, 1, 40, out.data());
+    if (misuse == "local_storage") launch(use_local_storage, 1, 64, out.data());
+    if (misuse == "short_dynamic_shared") launch(use_dynamic_storage, 1, 1, coop::testing::shared_bytes{16}, out.data());
+  } catch (const coop::error& failure) {
+    std::cout << failure.what() << '\n';
+  }
+}
