@@ -1,8 +1,10 @@
 #include "arena.hpp"
 
 #include <algorithm>
-#include <cstring>
+#include <array>
+#include <bit>
 #include <numeric>
+#include <ranges>
 
 namespace bench {
 namespace {
@@ -26,7 +28,8 @@ template <class T>
 void upload(void* memory, const std::vector<T>& pool, std::size_t count) {
   check(cudaMemcpy(memory, pool.data(), pool.size() * sizeof(T), cudaMemcpyDefault), "upload");
   for (std::size_t filled = pool.size(); filled < count; filled *= 2) {
-    check(cudaMemcpy(static_cast<T*>(memory) + filled, memory, std::min(filled, count - filled) * sizeof(T), cudaMemcpyDefault),
+    check(cudaMemcpy(static_cast<T*>(memory) + filled, memory, std::min(filled, count - filled) * sizeof(T),
+                     cudaMemcpyDefault),
           "repeat the input");
   }
 }
@@ -36,6 +39,11 @@ std::vector<T> download(const void* memory, std::size_t count) {
   std::vector<T> items(count);
   check(cudaMemcpy(items.data(), memory, count * sizeof(T), cudaMemcpyDefault), "download");
   return items;
+}
+
+template <class T>
+bool same_bits(const T& left, const T& right) {
+  return std::bit_cast<std::array<char, sizeof(T)>>(left) == std::bit_cast<std::array<char, sizeof(T)>>(right);
 }
 
 }  // namespace
@@ -61,13 +69,17 @@ void arena::prepare(const sort_case& contested, distribution shape) {
   pool_blocks_ = pool_keys / contested.block_items();
   switch (contested.key) {
     case key_kind::u32:
-      return prepare_keys<std::uint32_t>(shape);
+      prepare_keys<std::uint32_t>(shape);
+      break;
     case key_kind::f32:
-      return prepare_keys<float>(shape);
+      prepare_keys<float>(shape);
+      break;
     case key_kind::u64:
-      return prepare_keys<std::uint64_t>(shape);
+      prepare_keys<std::uint64_t>(shape);
+      break;
     case key_kind::record:
-      return prepare_keys<record>(shape);
+      prepare_keys<record>(shape);
+      break;
   }
 }
 
@@ -97,23 +109,17 @@ void arena::prepare_keys(distribution shape) {
   output_is_sorted_ = [=, this] {
     const auto keys_out = download<Key>(keys_out_.data(), count);
     const auto values_out = download<std::uint32_t>(values_out_.data(), case_.pairs ? count : 0);
-    const auto same = [](const Key& left, const Key& right) {
-      return std::ranges::equal(std::as_bytes(std::span{&left, 1}), std::as_bytes(std::span{&right, 1}));
-    };
+    const std::uint32_t tile = case_.tile_items();
     std::vector<bool> seen(count);
-    for (std::size_t first = 0; first < count; first += case_.tile_items()) {
-      const std::size_t end = first + case_.valid_items();
-      for (std::size_t position = first; position < end; ++position) {
-        const Key& key = keys_out[places[position]];
-        if (!same(key, keys[order[position]])) return false;
-        if (!case_.pairs) continue;
-        const std::uint32_t from = values_out[places[position]];
-        if (from < first || from >= end || seen[from] || !same(key, keys[from])) return false;
-        if (case_.stable && from != order[position]) return false;
-        seen[from] = true;
-      }
-    }
-    return true;
+    return std::ranges::all_of(std::views::iota(std::size_t{0}, count), [&](std::size_t position) {
+      if (position % tile >= static_cast<std::size_t>(case_.valid_items())) return true;
+      const Key& key = keys_out[places[position]];
+      if (!case_.pairs) return same_bits(key, keys[order[position]]);
+      const std::uint32_t from = values_out[places[position]];
+      if (from / tile != position / tile || seen[from] || (case_.stable && from != order[position])) return false;
+      seen[from] = true;
+      return same_bits(key, keys[order[position]]) && same_bits(key, keys[from]);
+    });
   };
 }
 
@@ -150,8 +156,8 @@ double arena::time(const contender& entrant, setting how) const {
 }
 
 void arena::launch(const contender& entrant, unsigned blocks, unsigned input_blocks, int rounds, bool reloads) const {
-  kernel_arguments arguments{keys_in_.data(), values_in_.data(), keys_out_.data(), values_out_.data(),
-                             input_blocks,    rounds,            reloads,          case_.valid_items()};
+  kernel_arguments arguments{keys_in_.data(), values_in_.data(), keys_out_.data(),   values_out_.data(), input_blocks,
+                             rounds,          reloads,           case_.valid_items()};
   void* addresses[] = {&arguments};
   check(cudaLaunchKernel(reinterpret_cast<const void*>(entrant.kernel), blocks, case_.block_threads(), addresses,
                          entrant.shared_bytes, nullptr),

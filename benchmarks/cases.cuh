@@ -49,7 +49,8 @@ struct case_type {
   static constexpr bool opaque = value.opaque;
   static constexpr bool stable = value.stable;
   static constexpr bool partial = value.partial;
-  using key = std::tuple_element_t<static_cast<int>(value.key), std::tuple<std::uint32_t, float, std::uint64_t, record>>;
+  using key =
+      std::tuple_element_t<static_cast<int>(value.key), std::tuple<std::uint32_t, float, std::uint64_t, record>>;
 };
 
 struct opaque_less {

@@ -57,8 +57,9 @@ struct coop_sort {
 };
 
 template <class Case>
-using coop_sort_for = typename coop_sort<Case>::template with<Case::opaque, coop::by_t<bench::opaque_less>>::
-    template with<Case::stable, coop::stable_t>::template with<Case::partial, coop::valid_items_t<>>;
+using coop_sort_for =
+    typename coop_sort<Case>::template with<Case::opaque, coop::by_t<bench::opaque_less>>::template with<
+        Case::stable, coop::stable_t>::template with<Case::partial, coop::valid_items_t<>>;
 
 const bool entered = bench::enter_row<bench::row::BENCH_ROW, coop_sort_for>(BENCH_NAME);
 

@@ -13,8 +13,9 @@ struct cub_merge_sort {
   using value = std::conditional_t<Case::pairs, std::uint32_t, cub::NullType>;
   using compare = std::conditional_t<Case::opaque, bench::opaque_less, cuda::std::less<>>;
   static constexpr int groups = Case::block_threads / Case::group_threads;
-  using sorter = std::conditional_t<groups == 1, cub::BlockMergeSort<key, Case::block_threads, Case::items, value>,
-                                    cub::WarpMergeSort<key, Case::items, groups == 1 ? 32 : Case::group_threads, value>>;
+  using sorter =
+      std::conditional_t<groups == 1, cub::BlockMergeSort<key, Case::block_threads, Case::items, value>,
+                         cub::WarpMergeSort<key, Case::items, groups == 1 ? 32 : Case::group_threads, value>>;
   using storage = typename sorter::TempStorage[groups];
 
   __device__ __forceinline__ void operator()(key (&keys)[Case::items], std::uint32_t (&values)[Case::items],

@@ -23,6 +23,7 @@ struct cub_radix_sort {
   }
 };
 
-const bool entered = bench::enter_row<bench::row::BENCH_ROW, cub_radix_sort>("cub_radix" + std::to_string(BENCH_DIGIT_BITS));
+const bool entered =
+    bench::enter_row<bench::row::BENCH_ROW, cub_radix_sort>("cub_radix" + std::to_string(BENCH_DIGIT_BITS));
 
 }  // namespace

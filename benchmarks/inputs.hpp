@@ -42,7 +42,8 @@ Number draw(distribution shape, std::mt19937_64& random) {
   constexpr bool is_float = std::is_floating_point_v<Number>;
   constexpr int bits = 8 * sizeof(Number);
   const auto spread = [](std::uint64_t word) {
-    return is_float ? static_cast<Number>((static_cast<double>(word) * 0x1p-63) - 1) : static_cast<Number>(word >> (64 - bits));
+    return is_float ? static_cast<Number>((static_cast<double>(word) * 0x1p-63) - 1)
+                    : static_cast<Number>(word >> (64 - bits));
   };
   // The chance of k falls as 1/k.
   const auto zipf = [&](int top_bit) {

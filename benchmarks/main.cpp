@@ -22,9 +22,10 @@ struct contest {
 
 std::string name_of(const sort_case& contested) {
   constexpr std::string_view keys[] = {"u32", "f32", "u64", "struct16"};
-  return std::format("{}x{}/{}{}{}{}{}", contested.group_threads, contested.items, keys[static_cast<int>(contested.key)],
-                     contested.pairs ? "+pairs" : "", contested.opaque ? "+opaque" : "",
-                     contested.stable ? "+stable" : "", contested.partial ? "+partial" : "");
+  return std::format("{}x{}/{}{}{}{}{}", contested.group_threads, contested.items,
+                     keys[static_cast<int>(contested.key)], contested.pairs ? "+pairs" : "",
+                     contested.opaque ? "+opaque" : "", contested.stable ? "+stable" : "",
+                     contested.partial ? "+partial" : "");
 }
 
 std::map<std::string, contest>& contests() {
@@ -54,8 +55,11 @@ class session : public benchmark::BenchmarkReporter {
   void add(const contest& held, const input& given) {
     const sort_case& contested = held.contested;
     const std::size_t moved_bytes = 2 * reported_keys * (key_bytes(contested.key) + (contested.pairs ? 4 : 0));
-    results_.push_back({std::string{contested.row}, name_of(contested), given.name,
-                        given.how == setting::memory ? gpu_.floor(moved_bytes) * 1e6 : 0, {}});
+    results_.push_back({std::string{contested.row},
+                        name_of(contested),
+                        given.name,
+                        given.how == setting::memory ? gpu_.floor(moved_bytes) * 1e6 : 0,
+                        {}});
     for (const contender& entrant : held.entrants) {
       const auto name = std::format("{}/{}/{}/{}", contested.row, name_of(contested), given.name, entrant.name);
       slots_[name] = {results_.size() - 1, entrant.name};
@@ -97,7 +101,7 @@ class session : public benchmark::BenchmarkReporter {
   arena gpu_;
   std::vector<result> results_;
   std::map<std::string, std::pair<std::size_t, std::string>> slots_;
-  std::pair<const contest*, distribution> prepared_{};
+  std::pair<const contest*, distribution> prepared_;
   std::string warmed_;
 };
 

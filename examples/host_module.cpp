@@ -14,7 +14,8 @@ int main() {
   coop::merge_sort_pairs(gpu, prices.span(), coop::indices, prices.span(), from.span(), coop::descending, coop::stable);
   gpu.sync();
 
-  const bool right = prices.to_host() == std::vector{9.75, 2.5, 2.5, 0.0, -1.0} && from.to_host() == std::vector{2, 0, 3, 4, 1};
+  const bool right =
+      prices.to_host() == std::vector{9.75, 2.5, 2.5, 0.0, -1.0} && from.to_host() == std::vector{2, 0, 3, 4, 1};
   std::puts(right ? "the prices are in order" : "wrong order");
   return right ? 0 : 1;
 }

@@ -39,7 +39,8 @@ int main() {
   const coop::testing::buffer<point> device_points{points};
   coop::testing::launch(nearest_first, 1, 128, device_points.data(), query);
 
-  for (auto list = points.begin(); list != points.end(); list += 32) std::stable_sort(list, list + 32, closer_to{query});
+  for (auto list = points.begin(); list != points.end(); list += 32)
+    std::stable_sort(list, list + 32, closer_to{query});
   const bool right = device_points.to_host() == points;
   std::puts(right ? "every list is in order" : "wrong order");
   return right ? 0 : 1;

@@ -22,7 +22,8 @@ int main() {
 
   constexpr int rows = 3;
   std::vector<float> scores(std::size_t{rows} * row_length);
-  std::ranges::generate(scores, [random = std::mt19937{}]() mutable { return std::normal_distribution<float>{}(random); });
+  std::ranges::generate(scores,
+                        [random = std::mt19937{}]() mutable { return std::normal_distribution<float>{}(random); });
   const coop::testing::buffer<float> device_scores{scores};
   const coop::testing::buffer<int> order{scores.size()};
   coop::testing::launch(rank_rows, rows, 256, device_scores.data(), order.data());

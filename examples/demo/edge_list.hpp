@@ -67,9 +67,12 @@ inline std::vector<edge> read_edges(std::istream& in, const std::string& name) {
     line = line.substr(0, line.find_last_not_of(" \t\r,;") + 1);
     detail::skip(line, detail::blanks);
     try {
-      if (line.find('\0') != std::string_view::npos) throw std::invalid_argument{"this is not UTF-8 text; save it as that"};
-      if (line.find('\r') != std::string_view::npos) throw std::invalid_argument{"lines end in CR alone; use LF or CRLF"};
-      if (line.starts_with("%%MatrixMarket")) throw std::invalid_argument{"this is a Matrix Market file, not an edge list"};
+      if (line.find('\0') != std::string_view::npos)
+        throw std::invalid_argument{"this is not UTF-8 text; save it as that"};
+      if (line.find('\r') != std::string_view::npos)
+        throw std::invalid_argument{"lines end in CR alone; use LF or CRLF"};
+      if (line.starts_with("%%MatrixMarket"))
+        throw std::invalid_argument{"this is a Matrix Market file, not an edge list"};
       if (line.empty() || line.starts_with('#') || line.starts_with('%') || line.starts_with("//")) continue;
       const vertex source = detail::take_vertex(line, "source");
       edges.push_back({.target = detail::take_vertex(line, "target"), .source = source});

@@ -83,8 +83,8 @@ int main(int count, char** arguments) {
   if (!coop::testing::can_launch()) return std::puts("skipped: there is no GPU"), 77;
   try {
     const auto edges = count > 1 ? demo::edges_in(arguments[1]) : demo::skewed_edges(100'000, 10'000);
-    std::cout << (coop::testing::on_emulator ? "Running on the emulator, on the CPU" : "Running on the GPU") << ", with "
-              << (count > 1 ? arguments[1] : "a generated graph") << '\n';
+    std::cout << (coop::testing::on_emulator ? "Running on the emulator, on the CPU" : "Running on the GPU")
+              << ", with " << (count > 1 ? arguments[1] : "a generated graph") << '\n';
     const coop::device gpu;
     const auto sorted = demo::sort_edges(gpu, edges);
     demo::sort_neighbours(gpu, edges);

@@ -41,7 +41,8 @@ __global__ void __launch_bounds__(block_threads) sort_lists(vertex* neighbours, 
 /// Sorts the lists that fit a group of this shape, and takes them out of `waiting`. Returns how many there were.
 template <int Threads, int Items>
 std::size_t sort_lists_that_fit(vertex* neighbours, std::vector<list>& waiting) {
-  const auto fitting = std::ranges::partition(waiting, [](list each) { return each.size > std::size_t{Threads} * Items; });
+  const auto fitting =
+      std::ranges::partition(waiting, [](list each) { return each.size > std::size_t{Threads} * Items; });
   const coop::testing::buffer<list> lists{std::vector<list>(fitting.begin(), fitting.end())};
   waiting.erase(fitting.begin(), fitting.end());
   if (lists.size() != 0) {

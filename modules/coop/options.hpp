@@ -43,7 +43,9 @@ struct no_sentinel {};
 /// The count if a tile could hold it, and otherwise -1.
 template <class Count>
 COOP_HOST_DEVICE constexpr int narrowed_count(Count count) {
-  return static_cast<cuda::std::make_unsigned_t<decltype(+count)>>(+count) > unsigned{INT32_MAX} ? -1 : static_cast<int>(count);
+  return static_cast<cuda::std::make_unsigned_t<decltype(+count)>>(+count) > unsigned{INT32_MAX}
+             ? -1
+             : static_cast<int>(count);
 }
 }  // namespace detail
 
@@ -66,7 +68,8 @@ COOP_HOST_DEVICE constexpr valid_items_t<Sentinel> valid_items(Count count, cons
 
 template <class Registry>
 struct use_t {
-  static_assert(detail::is_registry<Registry>, "coop: use<...> takes a registry, such as coop::builtin::with<provider>");
+  static_assert(detail::is_registry<Registry>,
+                "coop: use<...> takes a registry, such as coop::builtin::with<provider>");
   static constexpr option_kind kind = option_kind::use;
   using registry = Registry;
 };

@@ -97,8 +97,10 @@ TEST_CASE("the emulator reports a divergent barrier") {
 
 TEST_CASE("the emulator catches a wrong mask") {
   const buffer<int> out{16};
-  CHECK_THROWS_WITH(launch(shuffle_in_half, 1, 32, out.data(), ~0U, 3), ContainsSubstring("not all lanes of 0xffffffff"));
-  CHECK_THROWS_WITH(launch(shuffle_in_half, 1, 32, out.data(), 0x7FFFU, 3), ContainsSubstring("its lane is not in the mask"));
+  CHECK_THROWS_WITH(launch(shuffle_in_half, 1, 32, out.data(), ~0U, 3),
+                    ContainsSubstring("not all lanes of 0xffffffff"));
+  CHECK_THROWS_WITH(launch(shuffle_in_half, 1, 32, out.data(), 0x7FFFU, 3),
+                    ContainsSubstring("its lane is not in the mask"));
   launch(shuffle_in_half, 1, 32, out.data(), 0xFFFFU, 20);
   CHECK(std::ranges::count(out.to_host(), 20) == 0);
   launch(shuffle_in_half, 1, 32, out.data(), 0xFFFFU, 3);
@@ -108,8 +110,10 @@ TEST_CASE("the emulator catches a wrong mask") {
 TEST_CASE("the emulator catches an out-of-bounds access") {
   const buffer<int> four{4};
   const buffer<int> five{5};
-  CHECK_THROWS_WITH(launch(copy_one, 1, 1, four.end(), five.data()), ContainsSubstring("access at byte 16 of 16 bytes"));
-  CHECK_THROWS_WITH(launch(copy_one, 1, 1, five.data(), four.end()), ContainsSubstring("access at byte 16 of 16 bytes"));
+  CHECK_THROWS_WITH(launch(copy_one, 1, 1, four.end(), five.data()),
+                    ContainsSubstring("access at byte 16 of 16 bytes"));
+  CHECK_THROWS_WITH(launch(copy_one, 1, 1, five.data(), four.end()),
+                    ContainsSubstring("access at byte 16 of 16 bytes"));
   CHECK_THROWS_WITH(launch(copy_one, 1, 1, four.data(), five.end()), ContainsSubstring("write at byte 20 of 20 bytes"));
   CHECK_THROWS_WITH(launch(copy_one, 1, 1, four.data(), five.data() - 1), ContainsSubstring("write at byte -4 of 20"));
   CHECK_THROWS_WITH(launch(use_dynamic_shared, 1, 1, coop::testing::shared_bytes{32}, four.data(), 8),
@@ -119,7 +123,8 @@ TEST_CASE("the emulator catches an out-of-bounds access") {
 
 TEST_CASE("the emulator poisons shared memory anew for each block") {
   const buffer<int> seen{2};
-  for (const int index : {0, 1}) launch(use_dynamic_shared, 1, 1, coop::testing::shared_bytes{32}, seen.data() + index, 0);
+  for (const int index : {0, 1})
+    launch(use_dynamic_shared, 1, 1, coop::testing::shared_bytes{32}, seen.data() + index, 0);
   CHECK(seen.to_host()[0] != seen.to_host()[1]);
 }
 

@@ -26,7 +26,8 @@ bool sorts(int count, std::uint64_t input) {
 TEST_CASE("the sorting network sorts everything") {
   for (int count = 1; count <= 17; ++count) {
     int wrong = 0;
-    for (std::uint64_t input = 0; input >> count == 0; ++input) wrong += sorts<coop::detail::sorting_network>(count, input) ? 0 : 1;
+    for (std::uint64_t input = 0; input >> count == 0; ++input)
+      wrong += sorts<coop::detail::sorting_network>(count, input) ? 0 : 1;
     CAPTURE(count);
     CHECK(wrong == 0);
   }
@@ -38,7 +39,8 @@ TEST_CASE("the bitonic network sorts every bitonic input") {
     for (int end = 0; end <= count; ++end) {
       for (int begin = 0; begin <= end; ++begin) {
         const std::uint64_t ones = (std::uint64_t{1} << end) - (std::uint64_t{1} << begin);
-        for (const std::uint64_t input : {ones, ~ones}) wrong += sorts<coop::detail::bitonic_network>(count, input) ? 0 : 1;
+        for (const std::uint64_t input : {ones, ~ones})
+          wrong += sorts<coop::detail::bitonic_network>(count, input) ? 0 : 1;
       }
     }
     CAPTURE(count);

@@ -19,9 +19,10 @@ std::vector<demo::edge> read(const std::string& text) {
 }  // namespace
 
 TEST_CASE("an edge list reads the same however it was saved") {
-  const std::vector<demo::edge> expected{{.target = 2, .source = 1}, {.target = 0, .source = 18'446'744'073'709'551'615U}};
-  for (const std::string first_line : {"1 2\n", "1\t2\r\n", "\xEF\xBB\xBF" "1,2\n", "  1 , 2  \n\n,,\n", "1;2;0.5\n", "\"1\",\"2\"\n",
-                                       "# 3 4\n% 5\n1 2 heavy 9\n", "1 2# note\n"}) {
+  const std::vector<demo::edge> expected{{.target = 2, .source = 1},
+                                         {.target = 0, .source = 18'446'744'073'709'551'615U}};
+  for (const std::string first_line : {"1 2\n", "1\t2\r\n", "\uFEFF1,2\n", "  1 , 2  \n\n,,\n", "1;2;0.5\n",
+                                       "\"1\",\"2\"\n", "# 3 4\n% 5\n1 2 heavy 9\n", "1 2# note\n"}) {
     CAPTURE(first_line);
     CHECK(read(first_line + "18446744073709551615 0") == expected);
   }
@@ -35,5 +36,7 @@ TEST_CASE("a bad line in an edge list is named") {
     CHECK_THROWS_WITH(read("# ok\r\n1 " + target), StartsWith("graph, line 2: the target '" + target + "'"));
   }
   CHECK_THROWS_WITH(read("1 2\r3 4\r"), StartsWith("graph, line 1: lines end in CR alone"));
-  CHECK_THROWS_WITH(read("\xFF\xFE" "1\0 \0"s), StartsWith("graph, line 1: this is not UTF-8"));
+  CHECK_THROWS_WITH(read("\xFF\xFE"
+                         "1\0 \0"s),
+                    StartsWith("graph, line 1: this is not UTF-8"));
 }

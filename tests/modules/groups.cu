@@ -56,7 +56,8 @@ __global__ void copy_prefix(const short* from, int length, int* filled, int* zer
 
 }  // namespace
 
-TEMPLATE_TEST_CASE("ranks number a group's threads, and sync orders their memory", "", thread, lanes<4>, lone_warp, warp, block<70>) {
+TEMPLATE_TEST_CASE("ranks number a group's threads, and sync orders their memory", "", thread, lanes<4>, lone_warp,
+                   warp, block<70>) {
   skip_without_gpu();
   constexpr int threads = 2 * TestType::block_threads;
   constexpr int size = TestType::threads;
@@ -80,7 +81,8 @@ TEST_CASE("blocks of two and three dimensions rank their threads along x first")
   CHECK(deep.to_host() == expected);
 }
 
-TEMPLATE_TEST_CASE("any_of answers on rank 0, or on every member", "", thread, lanes<2>, lanes<16>, lone_warp, block<70>) {
+TEMPLATE_TEST_CASE("any_of answers on rank 0, or on every member", "", thread, lanes<2>, lanes<16>, lone_warp,
+                   block<70>) {
   skip_without_gpu();
   constexpr int blocks = 16;
   constexpr int group_flags = 2 * TestType::threads;
@@ -116,7 +118,8 @@ TEMPLATE_TEST_CASE("load and store touch only valid items", "", thread, lanes<8>
     const buffer<int> filled{tile_items};
     const buffer<int> zeroed{tile_items};
     const buffer<int> stored{std::vector(tile_items, 9)};
-    launch(copy_prefix<TestType>, 1, TestType::block_threads, from.data(), length, filled.data(), zeroed.data(), stored.data());
+    launch(copy_prefix<TestType>, 1, TestType::block_threads, from.data(), length, filled.data(), zeroed.data(),
+           stored.data());
     CHECK(filled.to_host() == padded(-5));
     CHECK(zeroed.to_host() == padded(0));
     CHECK(stored.to_host() == padded(9));

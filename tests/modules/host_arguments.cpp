@@ -51,12 +51,14 @@ TEST_CASE("bad host arguments are refused, and nothing is touched") {
   CHECK_THROWS_WITH(sort_keys(keys, part(4999)), ContainsSubstring("keys_out overlaps keys"));
   CHECK_THROWS_WITH(sort_pairs(keys, values, values, keys), ContainsSubstring("overlaps"));
   CHECK_THROWS_WITH(sort_pairs(keys, values, part(10'000), part(10'000)), ContainsSubstring("overlaps"));
-  CHECK_THROWS_WITH(sort_keys(keys, keys, coop::scratch(values.data(), 100)), ContainsSubstring("scratch has 100 bytes"));
+  CHECK_THROWS_WITH(sort_keys(keys, keys, coop::scratch(values.data(), 100)),
+                    ContainsSubstring("scratch has 100 bytes"));
   CHECK_THROWS_WITH(sort_keys(keys, keys, coop::scratch(memory.data() + 4999, 40'000)),
                     ContainsSubstring("overlaps scratch"));
   CHECK_THROWS_WITH(sort_keys(coop::counted(static_cast<int*>(nullptr), 5000), keys), ContainsSubstring("can reach"));
-  CHECK_THROWS_WITH(sort_keys(coop::counted(reinterpret_cast<int*>(reinterpret_cast<char*>(memory.data()) + 1), 9), values),
-                    ContainsSubstring("not aligned"));
+  CHECK_THROWS_WITH(
+      sort_keys(coop::counted(reinterpret_cast<int*>(reinterpret_cast<char*>(memory.data()) + 1), 9), values),
+      ContainsSubstring("not aligned"));
   CHECK_THROWS_WITH(coop::counted(memory.data(), -1), ContainsSubstring("negative"));
 
   const coop::counted too_many{memory.data(), (std::int64_t{1} << 31) + 1};
@@ -71,7 +73,8 @@ TEST_CASE("host memory is refused unless the GPU can reach it") {
   const coop::device gpu;
   std::vector keys{3, 1, 2};
   if (reachable == 0) {
-    CHECK_THROWS_WITH(coop::merge_sort_keys(gpu, keys, keys), ContainsSubstring("keys is not in memory that this GPU can reach"));
+    CHECK_THROWS_WITH(coop::merge_sort_keys(gpu, keys, keys),
+                      ContainsSubstring("keys is not in memory that this GPU can reach"));
   } else {
     coop::merge_sort_keys(gpu, keys, keys);
     gpu.sync();

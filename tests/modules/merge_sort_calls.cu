@@ -44,8 +44,9 @@ __global__ void sort_with_sentinel(int* keys, int length, int* strays) {
     if (left < 0 || right < 0) atomicAdd(strays, 1);
     return left < right;
   };
-  coop::store(group, tile,
-              coop::merge_sort_keys(group, coop::load<2>(group, tile), coop::by(checking_less), coop::valid_items(length, 1)));
+  coop::store(
+      group, tile,
+      coop::merge_sort_keys(group, coop::load<2>(group, tile), coop::by(checking_less), coop::valid_items(length, 1)));
 }
 
 /// Sorts by the low digit and then, stably, by the high one. Only two right sorts make one.
@@ -97,8 +98,8 @@ template <class Shape>
 __global__ void sort_by_broken(int* keys, int* values, broken_less less) {
   const typename Shape::type group = Shape::make();
   const int first = Shape::index() * Shape::threads * 3;
-  const auto sorted = coop::merge_sort_pairs(group, coop::load<3>(group, keys + first), coop::load<3>(group, values + first),
-                                             coop::by(less), coop::stable);
+  const auto sorted = coop::merge_sort_pairs(group, coop::load<3>(group, keys + first),
+                                             coop::load<3>(group, values + first), coop::by(less), coop::stable);
   coop::store(group, keys + first, sorted.keys);
   coop::store(group, values + first, sorted.values);
 }
@@ -114,7 +115,8 @@ TEST_CASE("scalars and arrays sort, and stay as they were") {
   CHECK(out.to_host() == expected);
 }
 
-TEMPLATE_TEST_CASE("the comparator sees only valid keys, and the tail holds the sentinel", "", thread, lanes<8>, block<96>) {
+TEMPLATE_TEST_CASE("the comparator sees only valid keys, and the tail holds the sentinel", "", thread, lanes<8>,
+                   block<96>) {
   skip_without_gpu();
   constexpr int tile_items = 2 * TestType::threads;
   for (const int length : {0, 1, (tile_items / 2) + 1, tile_items}) {
@@ -137,7 +139,9 @@ TEST_CASE("chained sorts and sibling groups share scratch safely") {
   skip_without_gpu();
   const std::vector<int> keys = shuffled(1536);
   std::vector<int> expected = keys;
-  const auto sort = [&](int first, int count) { std::sort(expected.begin() + first, expected.begin() + first + count); };
+  const auto sort = [&](int first, int count) {
+    std::sort(expected.begin() + first, expected.begin() + first + count);
+  };
   sort(0, 512);
   sort(1024, 512);
   for (const int first : {512, 768}) {
@@ -164,7 +168,8 @@ TEMPLATE_TEST_CASE("a broken comparator loses nothing in a group", "", lanes<8>,
   for (const int answer : {-1, 0, 1}) {
     const buffer<int> device_keys{keys};
     const buffer<int> values{keys};
-    launch(sort_by_broken<TestType>, 1, TestType::block_threads, device_keys.data(), values.data(), broken_less{answer});
+    launch(sort_by_broken<TestType>, 1, TestType::block_threads, device_keys.data(), values.data(),
+           broken_less{answer});
     CHECK(std::ranges::is_permutation(device_keys.to_host(), keys));
     CHECK(values.to_host() == device_keys.to_host());
   }

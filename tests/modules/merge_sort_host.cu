@@ -62,6 +62,6 @@ TEST_CASE("a broken comparator loses nothing on the GPU") {
   const buffer<blob<32>> keys{input};
   coop::merge_sort_keys(coop::device{}, keys, keys, coop::by(random_less{}));
   auto result = keys.to_host();
-  std::sort(result.begin(), result.end());
+  std::ranges::sort(result, std::less{});
   CHECK(std::ranges::equal(result, input, {}, bytes_of<blob<32>>, bytes_of<blob<32>>));
 }

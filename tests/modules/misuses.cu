@@ -13,9 +13,9 @@ void sort_from_host([[maybe_unused]] const coop::device& gpu, [[maybe_unused]] s
                     [[maybe_unused]] std::span<float> floats) {
 #if defined(OUTPUT_TYPE)  // hold the same type as its input
   coop::merge_sort_keys(gpu, keys, floats);
-#elif defined(INDEX_TYPE)  // indices need an output of 32- or 64-bit integers
+#elif defined(INDEX_TYPE)      // indices need an output of 32- or 64-bit integers
   coop::merge_sort_pairs(gpu, keys, coop::indices, keys, floats);
-#elif defined(HOST_OPTION)  // from the host takes only
+#elif defined(HOST_OPTION)     // from the host takes only
   coop::merge_sort_keys(gpu, keys, keys, coop::valid_items(3));
 #elif defined(NOT_IN_LIBRARY)  // move this call to a .cu file
   coop::merge_sort_keys(gpu, keys, keys, coop::by([](int left, int right) { return left % 2 < right % 2; }));
@@ -29,30 +29,30 @@ __global__ void use_groups(int* out) {
   *out = block.rank();
 #if defined(ANY_OF_INT)  // any_of takes bool items
   *out = coop::any_of(coop::broadcasted, block, 1);
-#elif defined(ANY_OF_OPTION)  // any_of takes only
+#elif defined(ANY_OF_OPTION)          // any_of takes only
   *out = *coop::any_of(block, true, coop::descending);
-#elif defined(BARE_COMPARATOR)  // A comparator goes in coop::by
+#elif defined(BARE_COMPARATOR)        // A comparator goes in coop::by
   *out = coop::merge_sort_keys(block, keys, cuda::std::less<>{})[0];
-#elif defined(OPTION_TWICE)  // the same option is given twice
+#elif defined(OPTION_TWICE)           // the same option is given twice
   *out = coop::merge_sort_keys(block, keys, coop::stable, coop::stable)[0];
-#elif defined(NO_ORDER)  // this key type has no order
+#elif defined(NO_ORDER)               // this key type has no order
   static_cast<void>(coop::merge_sort_keys(block, unordered_key{1}));
-#elif defined(UNARY_COMPARATOR)  // must take two const keys
+#elif defined(UNARY_COMPARATOR)       // must take two const keys
   *out = coop::merge_sort_keys(block, keys, coop::by([](int key) { return key > 0; }))[0];
-#elif defined(VALUE_COUNT)  // as many values as keys
+#elif defined(VALUE_COUNT)            // as many values as keys
   *out = coop::merge_sort_pairs(block, keys, 1).keys[0];
-#elif defined(NO_PROVIDER)  // no provider serves this problem
+#elif defined(NO_PROVIDER)            // no provider serves this problem
   *out = coop::merge_sort_keys(block, keys, coop::use<coop::registry<>>)[0];
-#elif defined(MALFORMED_PROVIDER)  // a provider needs `using family
+#elif defined(MALFORMED_PROVIDER)     // a provider needs `using family
   *out = coop::merge_sort_keys(block, keys, coop::use<coop::builtin::with<without_family>>)[0];
-#elif defined(LARGE_TILE)  // needs more shared memory than it has
+#elif defined(LARGE_TILE)             // needs more shared memory than it has
   *out = coop::merge_sort_keys(block, coop::load<16>(block, out))[0];
 #elif defined(STORAGE_WITHOUT_BLOCK)  // make the warp from its block
   __shared__ coop::temp_storage<4096> storage;
   *out = coop::merge_sort_keys(coop::this_warp{}, keys, storage)[0];
-#elif defined(GROUP_SIZE)  // group_by takes 1, 2, 4, 8, 16 or 32 lanes
+#elif defined(GROUP_SIZE)             // group_by takes 1, 2, 4, 8, 16 or 32 lanes
   *out = coop::group{block, coop::group_by<5>{}}.rank();
-#elif defined(STORE_SENTINEL)  // takes no sentinel
+#elif defined(STORE_SENTINEL)         // takes no sentinel
   coop::store(block, out, keys, coop::valid_items(1, 0));
 #endif
 }

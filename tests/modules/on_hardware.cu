@@ -25,7 +25,7 @@ void upload(unsigned* to, const std::vector<unsigned>& keys) {
 }
 
 std::vector<unsigned> in_order(std::vector<unsigned> keys) {
-  std::sort(keys.begin(), keys.end());
+  std::ranges::sort(keys);
   return keys;
 }
 
@@ -49,7 +49,8 @@ TEST_CASE("a captured graph sorts other data on each replay") {
   check(cudaMallocAsync(&between, large.size() * sizeof(unsigned), gpu.stream()), "allocate");
   coop::merge_sort_keys(gpu, small, small);
   coop::merge_sort_keys(gpu, large, coop::counted(between, large.size()));
-  check(cudaMemcpyAsync(large.data(), between, large.size() * sizeof(unsigned), cudaMemcpyDefault, gpu.stream()), "copy");
+  check(cudaMemcpyAsync(large.data(), between, large.size() * sizeof(unsigned), cudaMemcpyDefault, gpu.stream()),
+        "copy");
   check(cudaFreeAsync(between, gpu.stream()), "free");
   cudaGraph_t graph = nullptr;
   cudaGraphExec_t replay = nullptr;

@@ -45,7 +45,8 @@ std::vector<Key> sorted_four(const std::vector<Key>& keys, Option option = {}) {
 
 }  // namespace
 
-TEMPLATE_TEST_CASE("codes are undone exactly, and ranks compare as keys do", "", std::uint16_t, level, __half, __nv_bfloat16) {
+TEMPLATE_TEST_CASE("codes are undone exactly, and ranks compare as keys do", "", std::uint16_t, level, __half,
+                   __nv_bfloat16) {
   const auto key_of = [](std::uint16_t bits) { return make_key<TestType>(0, bits); };
   std::vector<std::uint16_t> patterns(1 << 16);
   std::iota(patterns.begin(), patterns.end(), 0);
@@ -54,7 +55,8 @@ TEMPLATE_TEST_CASE("codes are undone exactly, and ranks compare as keys do", "",
     const auto format = coop::key_format<std::uint16_t>::of<TestType>(down);
     std::ranges::sort(patterns, {}, [&](std::uint16_t bits) { return format.encode(bits); });
     if (down) std::ranges::reverse(patterns);
-    CHECK(std::ranges::all_of(patterns, [&](std::uint16_t bits) { return format.decode(format.encode(bits)) == bits; }));
+    CHECK(
+        std::ranges::all_of(patterns, [&](std::uint16_t bits) { return format.decode(format.encode(bits)) == bits; }));
 
     const auto disagree = [&](std::uint16_t lower, std::uint16_t upper) {
       const bool rises = down ? format.rank(upper) < format.rank(lower) : format.rank(lower) < format.rank(upper);
@@ -77,7 +79,8 @@ TEST_CASE("nested aggregates order by their fields, unless they have an operator
   const auto by_fields = sorted_four<nested>(
       {{{-NAN, false}, level{0}}, {{0.0F, true}, level{1}}, {{-0.0F, true}, level{2}}, {{0.0F, false}, level{3}}});
   CHECK(std::ranges::equal(by_fields, std::vector{level{3}, level{1}, level{2}, level{0}}, {}, &nested::tail));
-  CHECK(std::ranges::equal(sorted_four<backwards>({{2}, {4}, {1}, {3}}), std::vector{4, 3, 2, 1}, {}, &backwards::number));
+  CHECK(std::ranges::equal(sorted_four<backwards>({{2}, {4}, {1}, {3}}), std::vector{4, 3, 2, 1}, {},
+                           &backwards::number));
 }
 
 TEST_CASE("the standard comparators take the built-in order") {

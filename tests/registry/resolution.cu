@@ -45,7 +45,7 @@ using keys_problem = coop::merge_sort_keys_problem<typename Shape::type, Key[Ite
 template <class Shape, class Key, int Items, class... Options>
 using pairs_problem = coop::merge_sort_pairs_problem<typename Shape::type, Key[Items], int[Items], Options...>;
 
-template <class Problem, class Provider, coop::architecture Arch = coop::sm_90>
+template <class Problem, class Provider, auto Arch = coop::sm_90>
 constexpr bool resolves_to = std::is_same_v<coop::provider_for<Problem, Arch>, Provider>;
 
 __global__ void sort_with_plugin(int* out) {
@@ -61,7 +61,8 @@ TEST_CASE("the first provider that serves wins") {
   STATIC_CHECK(resolves_to<keys_problem<block<64>, int, 2, use_plugin>, plugin::for_any, coop::sm_120>);
   STATIC_CHECK(resolves_to<keys_problem<block<64>, float, 2, use_plugin>, coop::providers::shared_merge>);
   STATIC_CHECK(resolves_to<keys_problem<warp, int, 2, use_plugin>, coop::providers::register_network>);
-  STATIC_CHECK(std::is_same_v<coop::provider_for<keys_problem<block<64>, int, 2, use_plugin>, coop::sm_80, 1024>, plugin::for_any>);
+  STATIC_CHECK(std::is_same_v<coop::provider_for<keys_problem<block<64>, int, 2, use_plugin>, coop::sm_80, 1024>,
+                              plugin::for_any>);
 }
 
 TEST_CASE("each built-in sort has problems of its own") {

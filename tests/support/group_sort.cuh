@@ -19,7 +19,8 @@ template <class Value>
 using stored_value = std::conditional_t<std::is_same_v<Value, coop::indices_t>, int, Value>;
 
 template <class Shape, int Items, class Key, class Value, class... Options>
-__global__ void __launch_bounds__(Shape::block_threads) sort_tiles(Key* keys, stored_value<Value>* values, const int* lengths) {
+__global__ void __launch_bounds__(Shape::block_threads)
+    sort_tiles(Key* keys, stored_value<Value>* values, const int* lengths) {
   const typename Shape::type group = Shape::make();
   const int first = Shape::index() * Shape::threads * Items;
   const int length = lengths[Shape::index()];
@@ -33,7 +34,8 @@ __global__ void __launch_bounds__(Shape::block_threads) sort_tiles(Key* keys, st
   } else if constexpr (std::is_same_v<Value, coop::indices_t>) {
     store(coop::merge_sort_pairs(group, own_keys, coop::indices, make_option<Options>(length)...));
   } else {
-    store(coop::merge_sort_pairs(group, own_keys, coop::load<Items>(group, values + first), make_option<Options>(length)...));
+    store(coop::merge_sort_pairs(group, own_keys, coop::load<Items>(group, values + first),
+                                 make_option<Options>(length)...));
   }
 }
 

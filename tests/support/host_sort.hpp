@@ -19,7 +19,7 @@ void check_host_sort(std::size_t tile) {
   for (int round = 0; round < (coop::testing::on_emulator ? 1 : 3) * pattern_count; ++round) {
     const std::size_t count = lengths[(round + 2) % std::size(lengths)];
     const bool in_place = round % 2 == 0;
-    const auto input = make_keys<Key>(static_cast<pattern>((round + tile / 256) % pattern_count), count, random);
+    const auto input = make_keys<Key>(static_cast<pattern>((round + (tile / 256)) % pattern_count), count, random);
     const coop::testing::buffer<Key> keys{input};
     const coop::testing::buffer<stored> values{make_values<stored>(count)};
     const coop::testing::buffer<Key> other_keys{count};

@@ -31,13 +31,15 @@ struct blob {
   std::uint32_t words[Bytes / 4];
 
   explicit blob(std::uint64_t seed) {
-    for (int index = 0; index < Bytes / 4; ++index) words[index] = static_cast<std::uint32_t>(seed >> (index == 0 ? 32 : 0)) + index;
+    for (int index = 0; index < Bytes / 4; ++index)
+      words[index] = static_cast<std::uint32_t>(seed >> (index == 0 ? 32 : 0)) + index;
   }
   __host__ __device__ bool operator<(const blob& other) const { return words[0] < other.words[0]; }
 };
 
 template <class T>
-inline constexpr bool is_float = std::is_floating_point_v<T> || std::is_same_v<T, __half> || std::is_same_v<T, __nv_bfloat16>;
+inline constexpr bool is_float =
+    std::is_floating_point_v<T> || std::is_same_v<T, __half> || std::is_same_v<T, __nv_bfloat16>;
 
 template <class T>
 bool reference_less(const T& left, const T& right) {
@@ -100,7 +102,9 @@ inline constexpr int pattern_count = 10;
 template <class T>
 std::vector<T> make_keys(pattern shape, std::size_t count, std::mt19937_64& random) {
   constexpr std::uint64_t sign = std::uint64_t{1} << 63U;
-  constexpr std::uint64_t infinity = sizeof(T) == 8 ? 0x7FF0ULL << 48U : std::is_same_v<T, __half> ? 0x7C00ULL << 48U : 0x7F80ULL << 48U;
+  constexpr std::uint64_t infinity = sizeof(T) == 8              ? 0x7FF0ULL << 48U
+                                     : std::is_same_v<T, __half> ? 0x7C00ULL << 48U
+                                                                 : 0x7F80ULL << 48U;
   constexpr std::uint64_t extremes[] = {0, sign, sign - 1, ~std::uint64_t{0}, infinity, sign | infinity};
   const std::uint64_t salt = random();
   const auto one_of = [&](std::size_t choices) { return ((random() % choices) + salt) * 0x9E3779B97F4A7C15U; };

@@ -33,7 +33,8 @@ class scratch_layout {
   template <class T>
   T* take(std::size_t count) {
     T* array = scratch_ == nullptr ? nullptr : reinterpret_cast<T*>(scratch_ + bytes_);
-    bytes_ += ((count * sizeof(T)) + device_scratch_alignment - 1) / device_scratch_alignment * device_scratch_alignment;
+    bytes_ +=
+        ((count * sizeof(T)) + device_scratch_alignment - 1) / device_scratch_alignment * device_scratch_alignment;
     return array;
   }
 

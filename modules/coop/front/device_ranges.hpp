@@ -66,8 +66,8 @@ auto first_of(Range& range) {
 }
 
 template <device_range Range>
-using element_of = std::remove_cv_t<
-    typename std::iterator_traits<decltype(detail::first_of(std::declval<Range&>()))>::value_type>;
+using element_of =
+    std::remove_cv_t<typename std::iterator_traits<decltype(detail::first_of(std::declval<Range&>()))>::value_type>;
 
 template <device_range Range>
 auto input_of(Range& range) {

@@ -14,7 +14,7 @@ template <class T>
 struct items_in {
   using type = T;
   static constexpr int count = 1;
-  COOP_DEVICE static const T& get(const T& scalar, int /*index*/) { return scalar; }
+  COOP_DEVICE static T get(const T& scalar, int /*index*/) { return scalar; }
 };
 
 template <class T, int Count>

@@ -34,7 +34,9 @@ class host_call {
     }
   }
 
-  [[noreturn]] void refuse(const std::string& why) const { throw error{"coop: " + std::string{operation_} + ": " + why}; }
+  [[noreturn]] void refuse(const std::string& why) const {
+    throw error{"coop: " + std::string{operation_} + ": " + why};
+  }
 
   template <class Problem, class... Options>
   void solve(const device& gpu, Problem& problem, const Options&... options) {

@@ -10,7 +10,8 @@
 namespace coop {
 namespace detail {
 
-template <class Architectures, class Value, class Keys, class KeysOut, class ValuesIn, class ValuesOut, class... Options>
+template <class Architectures, class Value, class Keys, class KeysOut, class ValuesIn, class ValuesOut,
+          class... Options>
 void merge_sort_on_device(host_call& call, const device& gpu, Keys& keys, KeysOut& keys_out, ValuesIn values_in,
                           ValuesOut values_out, const Options&... options) {
   using given = option_set<Options...>;
@@ -25,8 +26,12 @@ void merge_sort_on_device(host_call& call, const device& gpu, Keys& keys, KeysOu
   device_merge_sort_problem<device_team<Architectures>, key, Value, decltype(input_of(keys)),
                             decltype(output_of<key>(keys_out)), ValuesIn, ValuesOut, order_type_in<key, Options...>,
                             given::template has<option_kind::stable>, registry_in<Options...>>
-      problem{{gpu.stream()}, input_of(keys), output_of<key>(keys_out),
-              values_in,      values_out,     static_cast<std::int64_t>(std::size(keys)),
+      problem{{gpu.stream()},
+              input_of(keys),
+              output_of<key>(keys_out),
+              values_in,
+              values_out,
+              static_cast<std::int64_t>(std::size(keys)),
               order_in<key>(options...)};
   call.solve(gpu, problem, options...);
 }
@@ -38,8 +43,8 @@ template <device_range Keys, device_output KeysOut, class... Options,
           class Architectures = hardware::compiled_architectures>
 void merge_sort_keys(const device& gpu, Keys&& keys, KeysOut&& keys_out, const Options&... options) {
   detail::host_call call{"merge_sort_keys", static_cast<std::size_t>(std::size(keys))};
-  detail::merge_sort_on_device<Architectures, no_value>(call, gpu, keys, keys_out, static_cast<const no_value*>(nullptr),
-                                                        static_cast<no_value*>(nullptr), options...);
+  detail::merge_sort_on_device<Architectures, no_value>(
+      call, gpu, keys, keys_out, static_cast<const no_value*>(nullptr), static_cast<no_value*>(nullptr), options...);
 }
 
 /// Enqueues a sort of `keys` that moves each value with its key. Each output may be its own input.

@@ -16,14 +16,15 @@ struct sorted_pairs {
 
 /// The problem of `merge_sort_pairs` with arguments of these types, for `explain` and `temp_storage_for`.
 template <kernel_group Group, thread_items Keys, thread_items Values, class... Options>
-using merge_sort_pairs_problem = merge_sort_problem<
-    typename Group::team_type, detail::item_type<Keys>,
-    cuda::std::conditional_t<cuda::std::is_same_v<detail::item_type<Values>, indices_t>, int, detail::item_type<Values>>,
-    detail::item_count<Keys>, detail::order_type_in<detail::item_type<Keys>, Options...>,
-    sort_traits{.stable = detail::option_set<Options...>::template has<option_kind::stable>,
-                .partial = detail::option_set<Options...>::template has<option_kind::valid_items>,
-                .values_are_positions = cuda::std::is_same_v<detail::item_type<Values>, indices_t>},
-    detail::registry_in<Options...>>;
+using merge_sort_pairs_problem =
+    merge_sort_problem<typename Group::team_type, detail::item_type<Keys>,
+                       cuda::std::conditional_t<cuda::std::is_same_v<detail::item_type<Values>, indices_t>, int,
+                                                detail::item_type<Values>>,
+                       detail::item_count<Keys>, detail::order_type_in<detail::item_type<Keys>, Options...>,
+                       sort_traits{.stable = detail::option_set<Options...>::template has<option_kind::stable>,
+                                   .partial = detail::option_set<Options...>::template has<option_kind::valid_items>,
+                                   .values_are_positions = cuda::std::is_same_v<detail::item_type<Values>, indices_t>},
+                       detail::registry_in<Options...>>;
 
 /// The same for `merge_sort_keys`.
 template <kernel_group Group, thread_items Keys, class... Options>
@@ -58,8 +59,8 @@ template <kernel_group Group, thread_items Keys, thread_items Values, class... O
   using key = typename problem_type::key_type;
 
   problem_type problem{group.team(), detail::to_thread_data(keys),
-                       detail::sort_values<problem_type::items>(group.team(), values), detail::order_in<key>(options...),
-                       detail::valid_items_in<problem_type::tile_items>(options...)};
+                       detail::sort_values<problem_type::items>(group.team(), values),
+                       detail::order_in<key>(options...), detail::valid_items_in<problem_type::tile_items>(options...)};
   detail::solve_with(problem, options...);
   detail::fill_tail(problem.team, problem.keys, options...);
   return sorted_pairs<key, typename problem_type::value_type, problem_type::items>{problem.keys, problem.values};

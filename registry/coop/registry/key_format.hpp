@@ -104,7 +104,8 @@ struct key_format {
 
  private:
   [[nodiscard]] COOP_HOST_DEVICE constexpr Bits flip_negative(Bits bits) const {
-    const auto negative = static_cast<Bits>(static_cast<cuda::std::make_signed_t<Bits>>(bits) >> (8 * sizeof(Bits) - 1));
+    const auto negative =
+        static_cast<Bits>(static_cast<cuda::std::make_signed_t<Bits>>(bits) >> ((8 * sizeof(Bits)) - 1));
     return static_cast<Bits>(bits ^ (negative & magnitude_flip));
   }
 

@@ -25,7 +25,9 @@ struct formatted_order {
 
   Format format;
 
-  [[nodiscard]] COOP_DEVICE code encode(const Key& key) const { return format().encode(detail::from_bytes<code>(&key)); }
+  [[nodiscard]] COOP_DEVICE code encode(const Key& key) const {
+    return format().encode(detail::from_bytes<code>(&key));
+  }
   [[nodiscard]] COOP_DEVICE code rank(const Key& key) const { return format().rank(detail::from_bytes<code>(&key)); }
   [[nodiscard]] COOP_DEVICE Key decode(code encoded) const {
     const code bits = format().decode(encoded);

@@ -41,13 +41,14 @@ inline constexpr warp_operation warp_match{"match", lanes_matching};
 
 template <class T, class Combine>
 inline constexpr warp_operation warp_reduction{"reduction", [](const meeting& met, int /*argument*/) -> std::uint64_t {
-  const int first = std::countr_zero(met.present);
-  auto total = static_cast<T>(met.values[first]);
-  for (int lane = first + 1; lane < 32; ++lane) {
-    if (was_present(met, lane)) total = Combine{}(total, static_cast<T>(met.values[lane]));
-  }
-  return static_cast<std::uint64_t>(total);
-}};
+                                                 const int first = std::countr_zero(met.present);
+                                                 auto total = static_cast<T>(met.values[first]);
+                                                 for (int lane = first + 1; lane < 32; ++lane) {
+                                                   if (was_present(met, lane))
+                                                     total = Combine{}(total, static_cast<T>(met.values[lane]));
+                                                 }
+                                                 return static_cast<std::uint64_t>(total);
+                                               }};
 
 template <class Combine, class T>
 T reduce_lanes(std::uint32_t mask, T value) {
@@ -138,12 +139,14 @@ T __shfl_down_sync(unsigned mask, T value, unsigned delta, int width = warpSize)
 template <class T>
 T __shfl_xor_sync(unsigned mask, T value, int lane_bits, int width = warpSize) {
   const int own = coop::emulator::lane();
-  return coop::emulator::shuffle(mask, value, (own ^ lane_bits) > (own | (width - 1)) ? own : own ^ lane_bits, warpSize);
+  return coop::emulator::shuffle(mask, value, (own ^ lane_bits) > (own | (width - 1)) ? own : own ^ lane_bits,
+                                 warpSize);
 }
 template <class T>
 unsigned __match_any_sync(unsigned mask, T value) {
   namespace emulator = coop::emulator;
-  return static_cast<unsigned>(emulator::meet_lanes(mask, emulator::warp_match, emulator::bits_of(value), emulator::lane()));
+  return static_cast<unsigned>(
+      emulator::meet_lanes(mask, emulator::warp_match, emulator::bits_of(value), emulator::lane()));
 }
 template <std::integral T>
 T __reduce_add_sync(unsigned mask, T value) {

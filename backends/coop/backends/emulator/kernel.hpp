@@ -23,8 +23,10 @@ cuda::std::byte* static_shared() {
 }
 
 inline bool is_shared(const void* address) {
-  const auto offset = reinterpret_cast<std::uintptr_t>(address) - reinterpret_cast<std::uintptr_t>(emulator::dynamic_shared());
-  return offset < emulator::dynamic_shared_bytes() || (!emulator::is_local(address) && !emulator::is_device_memory(address));
+  const auto offset =
+      reinterpret_cast<std::uintptr_t>(address) - reinterpret_cast<std::uintptr_t>(emulator::dynamic_shared());
+  return offset < emulator::dynamic_shared_bytes() ||
+         (!emulator::is_local(address) && !emulator::is_device_memory(address));
 }
 
 inline cuda::std::byte* dynamic_shared() { return reinterpret_cast<cuda::std::byte*>(emulator::dynamic_shared()); }

@@ -125,7 +125,8 @@ std::optional<std::string> find_stray_write() {
   for (const auto& [start, made] : the_heap().by_mapping) {
     for (const std::span canaries : {made.canaries_before(), made.canaries_after()}) {
       // Comparing the canaries with their own neighbours is one fast memcmp.
-      if (canaries.empty() || (canaries[0] == canary && std::equal(canaries.begin() + 1, canaries.end(), canaries.begin()))) {
+      if (canaries.empty() ||
+          (canaries[0] == canary && std::equal(canaries.begin() + 1, canaries.end(), canaries.begin()))) {
         continue;
       }
       found = made.locate(&*std::ranges::find_if(canaries, [](std::byte value) { return value != canary; }));

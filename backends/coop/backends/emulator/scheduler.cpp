@@ -251,7 +251,7 @@ void run_grid(dim3 blocks, dim3 threads, std::size_t shared_bytes, const std::fu
     blockIdx = index_in(blocks, rank);
     report = run_block(static_cast<int>(block_size), shared_bytes, thread);
     if (report.empty()) continue;
-    report = "block " + text_of(blockIdx) + ", " + report;
+    report = std::format("block {}, {}", text_of(blockIdx), report);
     break;
   }
   if (const auto stray = find_stray_write(); stray && report.empty()) report = "out-of-bounds write at " + *stray;

@@ -10,10 +10,12 @@
 #include <cuda_runtime.h>
 
 // CUDA's built-in variables. The scheduler sets them at every switch.
+// NOLINTBEGIN(readability-identifier-naming)
 inline uint3 threadIdx;
 inline uint3 blockIdx;
 inline dim3 blockDim;
 inline dim3 gridDim;
+// NOLINTEND(readability-identifier-naming)
 
 namespace coop::emulator {
 

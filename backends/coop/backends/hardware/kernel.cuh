@@ -23,7 +23,9 @@ COOP_DEVICE unsigned block_index() { return blockIdx.x; }
 
 COOP_DEVICE void sync_lanes(lane_mask mask) { __syncwarp(mask); }
 COOP_DEVICE bool any_lane(lane_mask mask, bool flag) { return __any_sync(mask, static_cast<int>(flag)) != 0; }
-COOP_DEVICE int count_lanes(lane_mask mask, bool flag) { return __popc(__ballot_sync(mask, static_cast<int>(flag)) & mask); }
+COOP_DEVICE int count_lanes(lane_mask mask, bool flag) {
+  return __popc(__ballot_sync(mask, static_cast<int>(flag)) & mask);
+}
 COOP_DEVICE word shuffle(lane_mask mask, word value, int source, int width) {
   return __shfl_sync(mask, value, source, width);
 }

@@ -23,10 +23,11 @@ void launch(void (*kernel)(Parameters...), const launch_shape& shape, std::type_
 #else
   const auto* entry = reinterpret_cast<const void*>(kernel);
   if (shape.shared_bytes != 0) {
-    check(cudaFuncSetAttribute(entry, cudaFuncAttributeMaxDynamicSharedMemorySize, static_cast<int>(shape.shared_bytes)),
-          "give a kernel its dynamic shared memory");
+    check(
+        cudaFuncSetAttribute(entry, cudaFuncAttributeMaxDynamicSharedMemorySize, static_cast<int>(shape.shared_bytes)),
+        "give a kernel its dynamic shared memory");
   }
-  void* addresses[] = {&arguments..., nullptr};
+  void* addresses[] = {static_cast<void*>(&arguments)..., nullptr};
   check(cudaLaunchKernel(entry, shape.blocks, shape.threads, addresses, shape.shared_bytes, shape.stream),
         "launch a kernel");
 #endif

@@ -6,17 +6,15 @@
 namespace coop::hardware {
 
 /// Every architecture of this translation unit, the same in all its passes. Host calls carry it in their types, so
-/// objects built for different lists share no kernel. clang does not tell the list, so the build passes it.
+/// objects built for different lists share no kernel. The module's passes are built apart, so they are told the list.
 #if !defined(COOP_KERNELS)
 using compiled_architectures = architecture_list<>;
 #elif defined(COOP_EMULATOR)
 using compiled_architectures = architecture_list<COOP_EMULATOR * 10>;
-#elif defined(__CUDA_ARCH_LIST__)
-using compiled_architectures = architecture_list<__CUDA_ARCH_LIST__>;
 #elif defined(COOP_ARCH_LIST)
 using compiled_architectures = architecture_list<COOP_ARCH_LIST>;
 #else
-using compiled_architectures = architecture_list<750, 800, 860, 890, 900, 1000, 1200>;
+using compiled_architectures = architecture_list<__CUDA_ARCH_LIST__>;
 #endif
 
 template <int First, int... Rest>

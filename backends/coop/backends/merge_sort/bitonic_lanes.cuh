@@ -38,7 +38,8 @@ struct lane_merges {
 template <class Lanes, class Record, int Items>
 COOP_DEVICE void trade_upper_halves(const Lanes& lanes, thread_data<Record, Items>& records, int rank_bit) {
   COOP_UNROLL
-  for (int index = (Items + 1) / 2; index < Items; ++index) records[index] = lanes.shuffle_xor(records[index], rank_bit);
+  for (int index = (Items + 1) / 2; index < Items; ++index)
+    records[index] = lanes.shuffle_xor(records[index], rank_bit);
 }
 
 /// One level of merging. With `Paired`, the first stage's trade has already happened.

@@ -91,7 +91,7 @@ COOP_DEVICE void merge_columns(Record* rows, int rank, const Exchanger& exchange
 }
 
 template <int RunThreads, kernel_team Team, class Record, int Items>
-inline constexpr cuda::std::size_t bitonic_sort_bytes = RunThreads > warp_size ? sizeof(Record) * Team::size * Items : 0;
+inline constexpr cuda::std::size_t bitonic_sort_bytes = RunThreads > warp_size ? sizeof(Record) * Team::size* Items : 0;
 
 /// Sorts each run of `RunThreads` threads, a power of two, into blocked order. Not stable. A team that gave it
 /// scratch must sync before using that again.

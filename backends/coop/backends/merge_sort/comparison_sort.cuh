@@ -38,8 +38,9 @@ struct as_codes {
   static constexpr cuda::std::size_t scratch_bytes = 0;
 
   COOP_DEVICE static simpler simplify(const Problem& problem) {
-    const auto codes = make_items<Problem::items>(
-        [&](int index) { return problem.is_valid(index) ? code{problem.order.encode(problem.keys[index])} : ~code{0}; });
+    const auto codes = make_items<Problem::items>([&](int index) {
+      return problem.is_valid(index) ? code{problem.order.encode(problem.keys[index])} : ~code{0};
+    });
     return {problem.team, codes, problem.values, {}, Problem::tile_items};
   }
 
@@ -85,7 +86,8 @@ struct comparison_sort {
   /// Across warps a network beats merging only for the lightest records.
   static constexpr int run_threads = record_order<Problem>::size <= TUNE_NETWORK_WORDS
                                          ? power_of_two_factor(team::size, max_block_threads)
-                                         : team::size <= 32 ? widest_lanes<team> : power_of_two_factor(team::size, TUNE_RUN);
+                                     : team::size <= 32 ? widest_lanes<team>
+                                                        : power_of_two_factor(team::size, TUNE_RUN);
   static constexpr cuda::std::size_t scratch_bytes =
       max_of(sort_runs_bytes<run_threads, Problem>, merge_runs_bytes<run_threads, Problem>);
 

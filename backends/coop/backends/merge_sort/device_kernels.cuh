@@ -61,7 +61,8 @@ struct merge_pass {
 };
 
 template <class Problem, class Tile = device_tile<Problem>>
-__global__ void __launch_bounds__(Tile::threads, 2) sort_tiles(Problem whole, sort_arrays<Problem> to, bool* inconsistent) {
+__global__ void __launch_bounds__(Tile::threads, 2)
+    sort_tiles(Problem whole, sort_arrays<Problem> to, bool* inconsistent) {
   using key = typename Tile::key;
   using value = typename Tile::value;
   const auto team = Tile::this_team();
@@ -70,7 +71,9 @@ __global__ void __launch_bounds__(Tile::threads, 2) sort_tiles(Problem whole, so
     for (int pass = team.rank(); pass < most_merge_passes; pass += team.size) inconsistent[pass] = false;
   }
 
-  const auto source_of = [&](int index) { return Tile::first() + min_of((team.rank() * Tile::items) + index, valid - 1); };
+  const auto source_of = [&](int index) {
+    return Tile::first() + min_of((team.rank() * Tile::items) + index, valid - 1);
+  };
   merge_sort_problem<typename Tile::team, key, value, Tile::items, typename Problem::order_type,
                      sort_traits{.stable = Problem::stable, .partial = true}, typename Problem::registry>
       tile{team, make_items<Tile::items>([&](int index) -> key { return whole.keys_in[source_of(index)]; }),
@@ -114,7 +117,8 @@ __global__ void split_runs(merge_pass pass, const typename Tile::key* keys, type
 
 template <class Problem, class Tile = device_tile<Problem>>
 __global__ void __launch_bounds__(Tile::threads)
-    merge_tiles(merge_pass pass, sort_arrays<Problem> from, sort_arrays<Problem> to, typename Problem::order_type order) {
+    merge_tiles(merge_pass pass, sort_arrays<Problem> from, sort_arrays<Problem> to,
+                typename Problem::order_type order) {
   using key = typename Tile::key;
   using merger_type = tile_merger<typename Tile::team, key, Tile::items>;
   using origin_tile = shared_tile<int, Tile::threads, Tile::items>;
@@ -144,7 +148,8 @@ __global__ void __launch_bounds__(Tile::threads)
 
   merger.tile().write_blocked(team.rank(), keys);
   team.sync();
-  Tile::for_striped(valid, [&](int /*index*/, int position) { to.keys[first + position] = merger.tile().read(position); });
+  Tile::for_striped(valid,
+                    [&](int /*index*/, int position) { to.keys[first + position] = merger.tile().read(position); });
 
   if constexpr (Problem::has_values) {
     const origin_tile origin_at{scratch};
@@ -152,16 +157,17 @@ __global__ void __launch_bounds__(Tile::threads)
     origin_at.write_blocked(team.rank(), origins);
     team.sync();
     auto values = make_items<Tile::items>([](int /*index*/) { return zeroed<typename Tile::value>(); });
-    Tile::for_striped(valid,
-                      [&](int index, int position) { values[index] = from.values[source_of(origin_at.read(position))]; });
+    Tile::for_striped(
+        valid, [&](int index, int position) { values[index] = from.values[source_of(origin_at.read(position))]; });
     Tile::for_striped(valid, [&](int index, int position) { to.values[first + position] = values[index]; });
   }
 }
 
 template <class Tile, class T, class Output>
 __global__ void copy_tiles(const T* from, Output to, int64_t count) {
-  Tile::for_striped(Tile::valid_items(count),
-                    [&](int /*index*/, int position) { to[Tile::first() + position] = from[Tile::first() + position]; });
+  Tile::for_striped(Tile::valid_items(count), [&](int /*index*/, int position) {
+    to[Tile::first() + position] = from[Tile::first() + position];
+  });
 }
 
 }  // namespace coop::detail

@@ -71,8 +71,12 @@ class exchanger {
   COOP_DEVICE void order_words(word& low, word& high, int step) const {
     const word least = min_of(low, high);
     // The greater is the sum less the lesser. That is two multiply-adds for one max, so not every step can afford it.
-    const bool by_sum = uses_multiplier && (TUNE_OFFLOAD == 2 ? step % 2 == 0 : TUNE_OFFLOAD == 3 ? step % 3 != 2 : TUNE_OFFLOAD == 1 ? step % 4 == 0 : false);
-    high = by_sum ? hardware::multiply_add(least, 0U - one_, hardware::multiply_add(low, one_, high)) : max_of(low, high);
+    const bool by_sum = uses_multiplier && (TUNE_OFFLOAD == 2   ? step % 2 == 0
+                                            : TUNE_OFFLOAD == 3 ? step % 3 != 2
+                                            : TUNE_OFFLOAD == 1 ? step % 4 == 0
+                                                                : false);
+    high =
+        by_sum ? hardware::multiply_add(least, 0U - one_, hardware::multiply_add(low, one_, high)) : max_of(low, high);
     low = least;
   }
 

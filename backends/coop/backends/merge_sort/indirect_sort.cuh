@@ -56,7 +56,8 @@ struct indirect_sort {
     problem.keys = tile.read(positions.keys);
     problem.team.sync();
     if constexpr (Problem::has_values) {
-      problem.values = detail::gather<typename Problem::key_type>(problem.team, problem.values, positions.keys, scratch);
+      problem.values =
+          detail::gather<typename Problem::key_type>(problem.team, problem.values, positions.keys, scratch);
     }
   }
 };

@@ -95,7 +95,8 @@ class tile_merger {
   cuda::std::byte* scratch_;
 };
 
-template <int RunThreads, class Problem, class Team = typename Problem::team_type, class Key = typename Problem::key_type>
+template <int RunThreads, class Problem, class Team = typename Problem::team_type,
+          class Key = typename Problem::key_type>
 inline constexpr cuda::std::size_t merge_runs_bytes =
     RunThreads == Team::size ? 0
                              : max_of(tile_merger<Team, Key, Problem::items>::scratch_bytes,

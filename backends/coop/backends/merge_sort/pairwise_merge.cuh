@@ -26,7 +26,7 @@ class pairwise_merge_plan {
       : problem_{problem},
         layout_{scratch},
         tiles_{static_cast<unsigned>((problem.count + tile::size - 1) / tile::size)},
-        passes_{static_cast<int>(std::bit_width(tiles_ - 1))} {
+        passes_(std::bit_width(tiles_ - 1)) {
     if (problem.count > int64_t{INT32_MAX} * tile::size) throw error{"coop: merge sort: too many items for one grid"};
     arrays_[0].keys = final_array<typename tile::key>(problem.keys_out);
     if constexpr (Problem::has_values) arrays_[0].values = final_array<typename tile::value>(problem.values_out);

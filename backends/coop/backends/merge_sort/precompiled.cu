@@ -5,6 +5,7 @@
 #include <coop/backends/merge_sort/precompiled.hpp>
 
 namespace coop::detail {
+namespace {
 
 template <class Bits>
 struct run_time_format {
@@ -21,8 +22,6 @@ struct word_pair {
   COOP_DEVICE explicit word_pair(std::int64_t position)
       : low{static_cast<std::uint32_t>(position)}, high{static_cast<std::uint32_t>(position >> 32)} {}
 };
-
-namespace {
 
 template <class Value, class Bits>
 auto typed_problem(const erased_merge_sort<Bits>& call) {

@@ -38,7 +38,8 @@ const void* erased_input(const data_or_positions<T>& input) {
 }
 
 template <class Value>
-concept precompiled_value = std::is_same_v<Value, no_value> || ((sizeof(Value) == 4 || sizeof(Value) == 8) && alignof(Value) >= 4);
+concept precompiled_value =
+    std::is_same_v<Value, no_value> || ((sizeof(Value) == 4 || sizeof(Value) == 8) && alignof(Value) >= 4);
 
 template <class Problem>
 concept precompiled_problem =

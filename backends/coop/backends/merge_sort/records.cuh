@@ -58,7 +58,7 @@ struct record_order {
     } else {
       const bool before = order(left_key, right_key);
       const bool after = order(right_key, left_key);
-      return before | (!after & (left_position < right_position));
+      return before || (!after && left_position < right_position);
     }
   }
 };

@@ -108,7 +108,8 @@ class tag_sort {
 };
 
 template <class Problem>
-concept fits_one_word = sortable_as_codes<Problem> && !Problem::has_values && sizeof(typename Problem::key_type) <= sizeof(word);
+concept fits_one_word =
+    sortable_as_codes<Problem> && !Problem::has_values && sizeof(typename Problem::key_type) <= sizeof(word);
 
 }  // namespace detail
 

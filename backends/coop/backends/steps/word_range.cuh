@@ -16,8 +16,9 @@ struct alignas(2 * sizeof(word)) word_range {
 };
 
 template <kernel_team Team>
-inline constexpr cuda::std::size_t team_range_bytes =
-    Team::size > warp_size ? sizeof(word_range) * (Team::size / warp_size) : 0;
+inline constexpr cuda::std::size_t team_range_bytes = Team::size > warp_size
+                                                          ? sizeof(word_range) * (Team::size / warp_size)
+                                                          : 0;
 
 /// The range that covers every member's, on all members. The team's size is a power of two.
 template <architecture Arch, kernel_team Team>
