@@ -157,7 +157,7 @@ double arena::time(const contender& entrant, setting how) const {
 
 void arena::launch(const contender& entrant, unsigned blocks, unsigned input_blocks, int rounds, bool reloads) const {
   kernel_arguments arguments{keys_in_.data(), values_in_.data(), keys_out_.data(),   values_out_.data(), input_blocks,
-                             rounds,          reloads,           case_.valid_items()};
+                             rounds,          reloads ? 1 : 0,   case_.valid_items()};
   void* addresses[] = {&arguments};
   check(cudaLaunchKernel(reinterpret_cast<const void*>(entrant.kernel), blocks, case_.block_threads(), addresses,
                          entrant.shared_bytes, nullptr),

@@ -90,9 +90,12 @@ __global__ void __launch_bounds__(Case::block_threads) run_rounds(kernel_argumen
   std::uint32_t values[Case::items]{};
 
   unsigned source = blockIdx.x % arguments.input_blocks;
+  int loads = 1;
 #pragma unroll 1
-  for (int round = 0; round < arguments.rounds; ++round) {
-    if (round == 0 || arguments.reloads) {
+  for (int round = 0;; ++round) {
+    // A loop, because as an `if` the loads would become predicated instructions, which cost time in every round.
+#pragma unroll 1
+    for (int load = 0; load < loads; ++load) {
       const unsigned first = (source * block_items) + threadIdx.x;
 #pragma unroll
       for (int index = 0; index < Case::items; ++index) {
@@ -100,12 +103,13 @@ __global__ void __launch_bounds__(Case::block_threads) run_rounds(kernel_argumen
         if (Case::pairs) values[index] = (arguments.values_in + first)[index * Case::block_threads];
       }
       source = source + 1 == arguments.input_blocks ? 0 : source + 1;
-    } else {
-      for (key& each : keys) each = scrambled(each);
     }
+    loads = arguments.loads_per_round;
     sort(keys, values, arguments.valid_items, *reinterpret_cast<typename Sort::storage*>(shared));
     consume(keys);
     if (Case::pairs) consume(values);
+    if (round + 1 == arguments.rounds) break;
+    for (key& each : keys) each = scrambled(each);
   }
 
   const unsigned first = (blockIdx.x * block_items) + threadIdx.x;

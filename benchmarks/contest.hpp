@@ -41,7 +41,7 @@ struct kernel_arguments {
   std::uint32_t* values_out;
   unsigned input_blocks;  ///< Blocks wrap around the input, which holds this many blocks' items.
   int rounds;
-  bool reloads;  ///< Whether later rounds load new keys, or make them by scrambling the last result.
+  int loads_per_round;  ///< 1 if later rounds load new keys, 0 if they scramble the last result.
   int valid_items;
 };
 

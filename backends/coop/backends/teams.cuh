@@ -38,6 +38,7 @@ struct lanes_team {
   /// The value of the member at rank `source`, modulo the size.
   template <class T>
   [[nodiscard]] COOP_DEVICE T shuffle(const T& value, int source) const {
+    if constexpr (Size == 1) return value;
     return detail::move_words(value, [&](detail::word part) { return hardware::shuffle(mask(), part, source, Size); });
   }
 

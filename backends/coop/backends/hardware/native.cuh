@@ -17,7 +17,11 @@ COOP_DEVICE int lane_id() {
 }
 
 /// Ends the kernel. Unlike printf before a trap, a failed assertion always gets its message out.
-COOP_DEVICE void trap(const char* message) { __assert_fail(message, "coop", 0, "a kernel"); }
+COOP_DEVICE void trap(const char* message) {
+  __assert_fail(message, "coop", 0, "a kernel");
+  // If the call could return, the compiler would have to treat the rest of the kernel as divergent.
+  __trap();
+}
 
 /// A one that the optimiser cannot see through, so that multiplying by it stays a multiplication.
 COOP_DEVICE cuda::std::uint32_t opaque_one() {

@@ -47,7 +47,8 @@ template <int Level, bool Paired = false, class Lanes, class Record, int Items, 
 COOP_DEVICE void merge_lanes(const Lanes& lanes, thread_data<Record, Items>& records, const Exchanger& exchange) {
   using merges = lane_merges<Lanes::size, Items>;
   constexpr int half = Items / 2;
-  const int place = (lanes.rank() & merges::backward_bit(Level)) != 0 ? ~lanes.rank() : lanes.rank();
+  const auto has = [&](int rank_bit) { return (lanes.rank() & rank_bit) != 0; };
+  const bool backward = has(merges::backward_bit(Level));
 
   COOP_UNROLL
   for (int stage = 0; stage < Level; ++stage) {
@@ -56,10 +57,10 @@ COOP_DEVICE void merge_lanes(const Lanes& lanes, thread_data<Record, Items>& rec
     if (stage > 0 || !Paired) trade_upper_halves(lanes, records, partner);
     COOP_UNROLL
     for (int index = 0; index < half; ++index) {
-      exchange.order(records[index], records[Items - 1 - index], (place & next_partner) != 0);
+      exchange.order(records[index], records[Items - 1 - index], has(next_partner) != backward);
     }
     if constexpr (Items % 2 == 1) {
-      exchange.keep(records[half], lanes.shuffle_xor(records[half], partner), (place & partner) != 0);
+      exchange.keep(records[half], lanes.shuffle_xor(records[half], partner), has(partner) != backward);
     }
   }
 

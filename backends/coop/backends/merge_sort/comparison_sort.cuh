@@ -84,7 +84,7 @@ struct comparison_sort {
   using team = typename Problem::team_type;
 
   /// Across warps a network beats merging only for the lightest records.
-  static constexpr int run_threads = record_order<Problem>::size <= TUNE_NETWORK_WORDS
+  static constexpr int run_threads = !Problem::partial && record_order<Problem>::size <= TUNE_NETWORK_WORDS
                                          ? power_of_two_factor(team::size, max_block_threads)
                                      : team::size <= 32 ? widest_lanes<team>
                                                         : power_of_two_factor(team::size, TUNE_RUN);

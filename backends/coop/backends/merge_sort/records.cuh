@@ -43,22 +43,30 @@ struct record_order {
   }
 
   COOP_DEVICE bool operator()(const record& left, const record& right) const {
+    if constexpr (Problem::partial) {
+      const bool left_is_valid = left[size - 1] < valid_items;
+      const bool right_is_invalid = right[size - 1] >= valid_items;
+      const bool is_less = key_less(left, right);
+      return left_is_valid && (right_is_invalid || is_less);
+    } else {
+      return key_less(left, right);
+    }
+  }
+
+  [[nodiscard]] COOP_DEVICE bool key_less(const record& left, const record& right) const {
     const auto left_key = from_words<key>(left);
     const auto right_key = from_words<key>(right);
-    const word left_position = left[size - 1];
-    const word right_position = right[size - 1];
-
-    if (Problem::partial && max_of(left_position, right_position) >= valid_items) return left_position < right_position;
     if constexpr (!Problem::stable) {
       return order(left_key, right_key);
     } else if constexpr (by_code && sizeof(key) == sizeof(word)) {
-      // One wide comparison is a chain of carries, shorter than two comparisons and their logic.
+      // One wide comparison is shorter than two narrow ones and their logic.
       using wide = cuda::std::uint64_t;
-      return ((wide{left_key} << 32U) | left_position) < ((wide{right_key} << 32U) | right_position);
+      return ((wide{left_key} << 32U) | left[size - 1]) < ((wide{right_key} << 32U) | right[size - 1]);
     } else {
       const bool before = order(left_key, right_key);
       const bool after = order(right_key, left_key);
-      return before || (!after && left_position < right_position);
+      const bool earlier = left[size - 1] < right[size - 1];
+      return before || (earlier && !after);
     }
   }
 };
@@ -71,6 +79,16 @@ inline constexpr cuda::std::size_t sort_runs_bytes =
 template <int RunThreads, architecture Arch, class Problem>
 COOP_DEVICE void sort_runs(Problem& problem, cuda::std::byte* scratch) {
   using layout = record_order<Problem>;
+  if constexpr (Problem::partial) {
+    // Invalid items take a valid key, so that the order can be asked without a branch and never sees any other.
+    const auto run = lanes_of<RunThreads>(problem.team);
+    if ((problem.team.rank() - run.rank()) * Problem::items >= problem.valid_items) return;
+    const auto valid_key = run.shuffle(problem.keys[0], 0);
+    COOP_UNROLL
+    for (int index = 0; index < Problem::items; ++index) {
+      if (!problem.is_valid(index)) problem.keys[index] = valid_key;
+    }
+  }
   auto records = make_items<Problem::items>([&](int index) { return layout::make(problem, index); });
 
   if constexpr (layout::by_code && layout::size == 1) {

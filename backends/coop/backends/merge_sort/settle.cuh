@@ -5,15 +5,8 @@
 
 namespace coop::detail {
 
-/// A code with its value, as it crosses from one thread to the next.
-template <class Code>
-struct border_item {
-  words<words_in<Code>> code;
-  int value;
-};
-
 template <kernel_team Team, class Code>
-inline constexpr cuda::std::size_t settle_bytes = from_rank_bytes<Team, border_item<Code>>;
+inline constexpr cuda::std::size_t settle_bytes = 2 * (from_rank_bytes<Team, Code> + from_rank_bytes<Team, int>);
 
 template <class Code, int Items>
 COOP_DEVICE bool is_sorted(const thread_data<Code, Items>& codes) {
@@ -24,8 +17,8 @@ COOP_DEVICE bool is_sorted(const thread_data<Code, Items>& codes) {
 }
 
 /// Swaps neighbours within one thread until they are in order, which keeps equal codes in theirs.
-template <class Code, int Items>
-COOP_DEVICE void settle_thread(thread_data<Code, Items>& codes, thread_data<int, Items>& values) {
+template <class Code, class Value, int Items>
+COOP_DEVICE void settle_thread(thread_data<Code, Items>& codes, thread_data<Value, Items>& values) {
   while (!is_sorted(codes)) {
     COOP_UNROLL
     for (int start = 0; start < 2; ++start) {
@@ -41,8 +34,8 @@ COOP_DEVICE void settle_thread(thread_data<Code, Items>& codes, thread_data<int,
 }
 
 /// Sorts by swapping neighbours, and gives up, returning false, when that takes more than a few rounds.
-template <kernel_team Team, class Code, int Items>
-COOP_DEVICE bool settle(const Team& team, thread_data<Code, Items>& codes, thread_data<int, Items>& values,
+template <kernel_team Team, class Code, class Value, int Items>
+COOP_DEVICE bool settle(const Team& team, thread_data<Code, Items>& codes, thread_data<Value, Items>& values,
                         cuda::std::byte* scratch) {
   // A single item cannot cross both of its thread's borders at once.
   constexpr int most_crossings = Items == 1 ? 0 : 4;
@@ -60,17 +53,17 @@ COOP_DEVICE bool settle(const Team& team, thread_data<Code, Items>& codes, threa
     if (!team.any(crosses_up)) return true;
     if (crossings == most_crossings) return false;
 
-    const auto below = from_rank(team, border_item<Code>{to_words(codes[last]), values[last]}, previous, scratch);
-    team.sync();
-    const int next_value = from_rank(team, values[0], next, scratch);
-    team.sync();
-    if (crosses_up) {
-      codes[last] = next_code;
-      values[last] = next_value;
-    }
-    if (has_previous && codes[0] < from_words<Code>(below.code)) {
-      codes[0] = from_words<Code>(below.code);
-      values[0] = below.value;
+    // Each exchange has scratch of its own, so that none waits for the one before to be read.
+    cuda::std::byte* value_scratch = scratch + (2 * from_rank_bytes<Team, Code>);
+    const Code previous_code = from_rank(team, codes[last], previous, scratch + from_rank_bytes<Team, Code>);
+    const bool crosses_down = has_previous && codes[0] < previous_code;
+    if (crosses_up) codes[last] = next_code;
+    if (crosses_down) codes[0] = previous_code;
+    if constexpr (!cuda::std::is_empty_v<Value>) {
+      const Value next_value = from_rank(team, values[0], next, value_scratch);
+      const Value previous_value = from_rank(team, values[last], previous, value_scratch + from_rank_bytes<Team, int>);
+      if (crosses_up) values[last] = next_value;
+      if (crosses_down) values[0] = previous_value;
     }
   }
 }

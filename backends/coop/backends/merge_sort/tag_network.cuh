@@ -27,8 +27,11 @@ class tag_sort {
   static constexpr word position_mask = (word{1} << position_bits) - 1;
   static constexpr bool code_fits_tag = (8 * sizeof(typename order::code)) + position_bits <= 8 * sizeof(word);
 
-  /// The codes, each with the position that it came from.
-  using ranking = restated<Problem, code, int, code_order, sort_traits{.stable = true, .values_are_positions = true}>;
+  /// What is really sorted: the codes and, if anything must follow them, the positions that they came from.
+  static constexpr bool tracks_origins = Problem::has_values || !sortable_as_codes<Problem>;
+  using ranking = restated<Problem, code, cuda::std::conditional_t<tracks_origins, int, no_value>, code_order,
+                           sort_traits{.stable = tracks_origins && (Problem::stable || Problem::partial),
+                                       .values_are_positions = tracks_origins}>;
   using exact_sort = comparison_sort<ranking, value_route::carried>;
 
  public:
@@ -38,14 +41,18 @@ class tag_sort {
 
   template <architecture Arch>
   COOP_DEVICE static void run(Problem& problem, cuda::std::byte* scratch) {
-    ranking ranked{problem.team, codes_of(problem), blocked_positions<items>(problem.team), {}, Problem::tile_items};
+    ranking ranked{problem.team, codes_of(problem), {}, {}, Problem::tile_items};
+    if constexpr (tracks_origins) ranked.values = blocked_positions<items>(problem.team);
 
     if constexpr (code_fits_tag) {
       const auto whole_codes = make_items<items>([&](int index) { return ranked.keys[index] << position_bits; });
       const auto tags = sort_tags<Arch>(ranked, whole_codes, scratch);
       ranked.keys = make_items<items>([&](int index) { return tags[index][0] >> position_bits; });
+      ranked.values = origins_in(tags);
     } else if (!try_tags<Arch>(problem, ranked, scratch)) {
+#ifndef TUNE_NO_FALLBACK
       exact_sort::template run<Arch>(ranked, scratch);
+#endif
     }
 
     if constexpr (sortable_as_codes<Problem>) {
@@ -70,16 +77,20 @@ class tag_sort {
     });
   }
 
-  /// Puts the positions of `ranked` in the order of their prefixes, and returns the sorted tags.
+  using tag_items = thread_data<words<1>, items>;
+
   template <architecture Arch>
-  COOP_DEVICE static auto sort_tags(ranking& ranked, const thread_data<word, items>& prefixes,
-                                    cuda::std::byte* scratch) {
+  COOP_DEVICE static tag_items sort_tags(const ranking& ranked, const thread_data<word, items>& prefixes,
+                                         cuda::std::byte* scratch) {
     auto tags = make_items<items>(
         [&](int index) { return words<1>{{(prefixes[index] & ~position_mask) + ranked.position(index)}}; });
     bitonic_sort<team::size>(ranked.team, tags, exchanger<Arch, word_less>{{}}, scratch);
     if constexpr (team::size > warp_size) ranked.team.sync();
-    ranked.values = make_items<items>([&](int index) { return static_cast<int>(tags[index][0] & position_mask); });
     return tags;
+  }
+
+  COOP_DEVICE static thread_data<int, items> origins_in(const tag_items& tags) {
+    return make_items<items>([&](int index) { return static_cast<int>(tags[index][0] & position_mask); });
   }
 
   /// Whether so many different keys share a tag's bits that sorting tags would be wasted. Each thread samples pairs of
@@ -101,8 +112,9 @@ class tag_sort {
   COOP_DEVICE static bool try_tags(const Problem& problem, ranking& ranked, cuda::std::byte* scratch) {
     const auto prefixes = make_prefixes<position_bits, Arch>(problem, ranked.keys, scratch);
     if (!prefixes.exact && is_crowded(ranked, prefixes.of_item)) return false;
-    sort_tags<Arch>(ranked, prefixes.of_item, scratch);
-    ranked.keys = gather<code>(ranked.team, ranked.keys, ranked.values, scratch);
+    const auto origins = origins_in(sort_tags<Arch>(ranked, prefixes.of_item, scratch));
+    ranked.keys = gather<code>(ranked.team, ranked.keys, origins, scratch);
+    if constexpr (tracks_origins) ranked.values = origins;
     return prefixes.exact || settle(ranked.team, ranked.keys, ranked.values, scratch);
   }
 };
