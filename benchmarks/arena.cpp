@@ -11,7 +11,7 @@ namespace {
 
 using coop::hardware::check;
 
-constexpr std::size_t pool_keys = std::size_t{1} << 18U;
+constexpr std::size_t pool_keys = std::size_t{1} << 17U;
 constexpr std::size_t memory_keys = std::size_t{1} << 25U;
 constexpr std::size_t register_keys = std::size_t{1} << 26U;
 constexpr std::size_t flush_bytes = std::size_t{128} << 20U;

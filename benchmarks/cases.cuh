@@ -77,7 +77,8 @@ template <class T>
 __device__ void consume(const T& result) {
   std::uint32_t words[sizeof(T) / 4];
   memcpy(words, &result, sizeof(T));
-  for (const std::uint32_t word : words) asm volatile("" ::"r"(word));
+#pragma unroll
+  for (std::size_t index = 0; index < sizeof(T) / 4; ++index) asm volatile("" ::"r"(words[index]));
 }
 
 template <class Case, class Sort>
@@ -109,7 +110,8 @@ __global__ void __launch_bounds__(Case::block_threads) run_rounds(kernel_argumen
     consume(keys);
     if (Case::pairs) consume(values);
     if (round + 1 == arguments.rounds) break;
-    for (key& each : keys) each = scrambled(each);
+#pragma unroll
+    for (int index = 0; index < Case::items; ++index) keys[index] = scrambled(keys[index]);
   }
 
   const unsigned first = (blockIdx.x * block_items) + threadIdx.x;

@@ -13,7 +13,7 @@
 namespace bench {
 namespace {
 
-constexpr int repetitions = 5;
+constexpr int repetitions = 3;
 
 struct contest {
   sort_case contested;

@@ -18,7 +18,6 @@ add_library(coop::coop ALIAS coop)
 target_link_libraries(coop PUBLIC coop::headers)
 if(COOP_MODULE)
   target_sources(coop PUBLIC FILE_SET CXX_MODULES BASE_DIRS modules FILES modules/coop.cppm)
-  target_compile_options(coop PUBLIC $<$<COMPILE_LANG_AND_ID:CXX,Clang>:-Wno-include-angled-in-module-purview>)
 endif()
 
 # Adds `sources` to `target` as C++, and returns the files that stand for them. CMake gives a file one language in a

@@ -32,7 +32,7 @@ foreach(source IN LISTS sources)
   elseif(source MATCHES "\\.cu$")
     set(flags ${as_cuda})
   else()
-    set(flags -Wno-include-angled-in-module-purview)
+    set(flags)
   endif()
   string(MAKE_C_IDENTIFIER "tidy_${source}" check)
   add_custom_command(OUTPUT ${check} COMMENT "clang-tidy ${source}" WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"

@@ -10,6 +10,5 @@ module;
 export module coop;
 
 export extern "C++" {
-#include <coop/coop.cuh>
-#include <coop/testing.cuh>
+#include "coop/module/contents.hpp"
 }

@@ -56,13 +56,13 @@ add_trap(short_dynamic_shared "reaches past the dynamic shared memory")
 
 function(add_misuse name expected)
   set(includes "-I$<JOIN:$<TARGET_PROPERTY:coop_layers,INTERFACE_INCLUDE_DIRECTORIES>,;-I>")
-  add_test(NAME "misuse: ${name}" COMMAND "${CMAKE_COMMAND}" "-DCOMMAND=${ARGN};-std=c++20;${includes}"
+  add_test(NAME "misuse: ${name}" COMMAND "${CMAKE_COMMAND}" "-DCOMMAND=${ARGN};${includes}"
            "-DEXPECTED=${expected}" -P "${CMAKE_CURRENT_SOURCE_DIR}/first_error.cmake")
 endfunction()
 set(misuses "${CMAKE_CURRENT_SOURCE_DIR}/modules/misuses.cu")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${misuses}")
-set(host_compiler "${CMAKE_CXX_COMPILER}" -fsyntax-only -xc++)
-set(nvcc "${CMAKE_CUDA_COMPILER}" --expt-relaxed-constexpr -ptx -o /dev/null)
+set(host_compiler "${CMAKE_CXX_COMPILER}" -std=c++20 -fsyntax-only -xc++)
+set(nvcc "${CMAKE_CUDA_COMPILER}" -std=c++20 --expt-relaxed-constexpr -ptx -o /dev/null)
 if(CMAKE_CUDA_HOST_COMPILER)
   list(APPEND nvcc -ccbin "${CMAKE_CUDA_HOST_COMPILER}")
 endif()
@@ -82,6 +82,6 @@ endforeach()
 if(COOP_MODULE)
   add_misuse("an interface for another architecture" "built for another architecture" "${CMAKE_CXX_COMPILER}"
              -fsyntax-only -xcuda --cuda-device-only --cuda-gpu-arch=sm_87 "--cuda-path=${CUDAToolkit_TARGET_DIR}" -w
-             -fgnu-keywords "-fmodule-file=coop=$<LIST:GET,$<TARGET_PROPERTY:coop_kernel_module,COOP_INTERFACES>,1>"
+             -std=gnu++20 -O2 "-fmodule-file=coop=$<LIST:GET,$<TARGET_PROPERTY:coop_kernel_module,COOP_INTERFACES>,1>"
              -include coop/module/importer.hpp "${PROJECT_SOURCE_DIR}/examples/kernel_module.cu")
 endif()

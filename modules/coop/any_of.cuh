@@ -18,7 +18,7 @@ namespace detail {
 template <bool Broadcast, class Group, class Flags, class... Options>
 COOP_DEVICE bool any_flag(const Group& group, const Flags& flags, Options&... options) {
   static_assert(cuda::std::is_same_v<item_type<Flags>, bool>,
-                "coop: any_of takes bool items. Write the test out, as in `x != 0`");
+                "coop: any_of takes bool items. Write the test out, as in x != 0");
   static_assert(option_set<Options...>::template are_among<option_kind::temp_storage, option_kind::use>(),
                 "coop: any_of takes only a temp_storage and use");
   any_of_problem<typename Group::team_type, Broadcast, registry_in<Options...>> problem{group.team(), false};

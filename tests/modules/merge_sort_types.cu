@@ -24,6 +24,7 @@ TEST_CASE("floats sort with equal zeros and NaNs last, and keep their bits") {
   check_sort<warp, 4, float, no_value, stable>();
   check_sort<lanes<8>, 1, double, indices_t, stable, descending>();
   check_sort<block<64>, 3, double>();
+  check_sort<block<128>, 8, float, indices_t, partial>();
   check_sort<warp, 2, __half, indices_t, stable>();
   check_sort<lanes<8>, 2, __half>();
   check_sort<block<64>, 2, __nv_bfloat16, no_value, stable, descending, partial>();

@@ -43,7 +43,7 @@ __global__ void use_groups(int* out) {
   *out = coop::merge_sort_pairs(block, keys, 1).keys[0];
 #elif defined(NO_PROVIDER)            // no provider serves this problem
   *out = coop::merge_sort_keys(block, keys, coop::use<coop::registry<>>)[0];
-#elif defined(MALFORMED_PROVIDER)     // a provider needs `using family
+#elif defined(MALFORMED_PROVIDER)     // a provider needs the member type family
   *out = coop::merge_sort_keys(block, keys, coop::use<coop::builtin::with<without_family>>)[0];
 #elif defined(LARGE_TILE)             // needs more shared memory than it has
   *out = coop::merge_sort_keys(block, coop::load<16>(block, out))[0];

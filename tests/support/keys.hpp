@@ -85,6 +85,17 @@ T make_key(std::uint64_t high, std::uint64_t low = 0) {
   }
 }
 
+template <class T>
+T small_key(int number) {
+  if constexpr (is_float<T>) {
+    return static_cast<T>(static_cast<float>(number) / 8);
+  } else if constexpr (std::is_class_v<T>) {
+    return make_key<T>(0, number);
+  } else {
+    return static_cast<T>(number);
+  }
+}
+
 enum class pattern : unsigned char {
   uniform,
   few_distinct,
@@ -93,11 +104,13 @@ enum class pattern : unsigned char {
   reversed,
   extremes,     ///< Zeros, infinities and NaNs of both signs; the least and greatest integers.
   narrow,       ///< Keys that share their leading bits.
+  around_zero,  ///< Small numbers of both signs.
+  packed,       ///< Two small numbers, side by side.
   close_pairs,  ///< A wide range, in which some keys differ only in their last bits,
   one_crowd,    ///< or two do, from a key that a tenth of them have,
   crowds,       ///< or all do.
 };
-inline constexpr int pattern_count = 10;
+inline constexpr int pattern_count = 12;
 
 template <class T>
 std::vector<T> make_keys(pattern shape, std::size_t count, std::mt19937_64& random) {
@@ -118,6 +131,10 @@ std::vector<T> make_keys(pattern shape, std::size_t count, std::mt19937_64& rand
         return make_key<T>(extremes[random() % 6], random() % 4 == 0 ? 1 : 0);
       case pattern::narrow:
         return make_key<T>(salt, random() >> (64 - (salt % 60) - 1) >> (sizeof(T) < 8 ? 40 : 0));
+      case pattern::around_zero:
+        return small_key<T>(static_cast<int>(random() % (2 * count)) - static_cast<int>(salt % count));
+      case pattern::packed:
+        return make_key<T>((random() % (2 + (salt % 3))) << (sizeof(T) == 8 ? 32U : 48U), random() % 100);
       case pattern::close_pairs:
         return make_key<T>(one_of(2 * count), random() % 4);
       case pattern::one_crowd:

@@ -7,11 +7,11 @@ namespace coop {
 
 template <class... Providers>
 struct registry {
-  static_assert((detail::names_family<Providers> && ...), "coop: a provider needs `using family = ...`");
+  static_assert((detail::names_family<Providers> && ...), "coop: a provider needs the member type family");
   static_assert((detail::names_teams<Providers> && ...),
-                "coop: a provider needs `static constexpr coop::team_kind teams`");
+                "coop: a provider needs the member static constexpr coop::team_kind teams");
   static_assert((detail::names_architectures<Providers> && ...),
-                "coop: a provider needs `static constexpr coop::architecture_range architectures`");
+                "coop: a provider needs the member static constexpr coop::architecture_range architectures");
 
   /// This registry with more providers in front, so that they are asked first.
   template <class... First>

@@ -33,16 +33,14 @@ COOP_DEVICE word shuffle_xor(lane_mask mask, word value, int lane_bits) {
   return __shfl_xor_sync(mask, value, lane_bits);
 }
 
-/// Whether `warp_min` and `warp_max` exist. They are templates so that older architectures never look them up.
 template <architecture Arch>
 inline constexpr bool has_warp_reduction = Arch >= sm_80;
-template <cuda::std::same_as<word> Word>
+
+/// `Word` is a parameter so that older architectures never look the intrinsic up.
+template <architecture Arch, class Word>
+  requires has_warp_reduction<Arch>
 COOP_DEVICE word warp_min(Word value) {
   return __reduce_min_sync(all_lanes, value);
-}
-template <cuda::std::same_as<word> Word>
-COOP_DEVICE word warp_max(Word value) {
-  return __reduce_max_sync(all_lanes, value);
 }
 
 /// Whether integer multiply-adds have a pipe of their own beside the half-rate one for compare, select, min and max.
@@ -53,6 +51,7 @@ COOP_DEVICE void sync_block() { __syncthreads(); }
 COOP_DEVICE bool any_in_block(bool flag) { return __syncthreads_or(static_cast<int>(flag)) != 0; }
 COOP_DEVICE int count_in_block(bool flag) { return __syncthreads_count(static_cast<int>(flag)); }
 
+COOP_DEVICE word distance(word from, word to) { return __usad(from, to, 0); }
 COOP_DEVICE int leading_zeros(word value) { return __clz(static_cast<int>(value)); }
 
 }  // namespace coop::hardware

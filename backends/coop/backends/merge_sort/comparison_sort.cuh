@@ -93,7 +93,22 @@ struct comparison_sort {
 
   template <architecture Arch>
   COOP_DEVICE static void run(Problem& problem, cuda::std::byte* scratch) {
-    sort_runs<run_threads, Arch>(problem, scratch);
+    if constexpr (Problem::partial && run_threads < team::size) {
+      // All runs but one are full or empty, and a full one is cheaper to sort.
+      const int run_end = (problem.team.rank() | (run_threads - 1)) + 1;
+      if (run_end * Problem::items <= problem.valid_items) {
+        restated<Problem, typename Problem::key_type, typename Problem::value_type, typename Problem::order_type,
+                 sort_traits{.stable = Problem::stable, .values_are_positions = Problem::values_are_positions}>
+            full{problem.team, problem.keys, problem.values, problem.order, Problem::tile_items};
+        sort_runs<run_threads, Arch>(full, scratch);
+        problem.keys = full.keys;
+        problem.values = full.values;
+      } else {
+        sort_runs<run_threads, Arch>(problem, scratch);
+      }
+    } else {
+      sort_runs<run_threads, Arch>(problem, scratch);
+    }
     if constexpr (run_threads < team::size) merge_runs<run_threads>(problem, scratch);
   }
 };

@@ -1,54 +1,123 @@
-// Order-preserving 32-bit summaries of a tile's codes, stretched over the range that the tile really uses.
+// One-word summaries of a tile's codes, which spend their bits on the values that the tile really has.
 #pragma once
 
-#include <coop/backends/steps/word_range.cuh>
+#include <coop/backends/steps/team_min.cuh>
 #include <coop/registry/thread_data.hpp>
 
 namespace coop::detail {
 
 template <int Items>
 struct prefixes {
-  /// A greater code never has a lesser prefix.
+  /// Equal codes have equal prefixes, and a greater code nearly always has no lesser one.
   thread_data<word, Items> of_item;
-  /// Whether different codes have different prefixes, even without the prefixes' lowest `SpareBits`.
+  /// Whether the prefixes' leading `Bits` order the items exactly as their codes do.
   bool exact;
 };
 
-/// The prefixes of `codes`. Items that `problem` calls invalid get the greatest one.
-template <int SpareBits, architecture Arch, class Problem, class Code, int Items>
-COOP_DEVICE prefixes<Items> make_prefixes(const Problem& problem, const thread_data<Code, Items>& codes,
-                                          cuda::std::byte* scratch) {
-  thread_data<word, Items> window;
-  int bits_below_window = 8 * (sizeof(Code) - sizeof(word));
-  const auto measure_window = [&](Code base) {
-    word_range own;
-    COOP_UNROLL
-    for (int index = 0; index < Items; ++index) {
-      window[index] = static_cast<word>((codes[index] - base) >> bits_below_window);
-      if (problem.is_valid(index)) own.include({window[index], window[index]});
-    }
-    return team_range<Arch>(problem.team, own, scratch);
-  };
+/// Makes prefixes of which `Bits` will be used. Each word of the codes, from the top, gives only as many bits as its
+/// range needs, so that small numbers, shared leading bits and packed pairs of numbers all come out exact.
+template <int Bits, architecture Arch, class Problem, class Code>
+class prefix_maker {
+  static constexpr int items = Problem::items;
+  static constexpr int word_bits = 32;
+  static constexpr int top_shift = (8 * sizeof(Code)) - word_bits;
 
-  word_range range = measure_window(0);
-  int unused_bits = hardware::leading_zeros(range.greatest - range.least);
-  if constexpr (sizeof(Code) > sizeof(word)) {
-    // While the top of a wide code tells too little, slide the window down it.
-    Code base = 0;
-    while (bits_below_window > 0 && unused_bits > SpareBits) {
-      base += Code{range.least} << bits_below_window;
-      bits_below_window -= min_of(bits_below_window, unused_bits);
-      range = measure_window(base);
-      unused_bits = hardware::leading_zeros(range.greatest - range.least);
-    }
+  /// Floats of both signs leave most exponents unused, in the middle of their range. Closing that gap takes a few
+  /// instructions a key, which pays once a tile has enough keys to crowd the rest.
+  static constexpr bool closes_gap = !Problem::order_type::ties_are_identical && Bits <= (top_shift == 0 ? 22 : 25);
+
+ public:
+  COOP_DEVICE prefix_maker(const Problem& problem, const thread_data<Code, items>& codes, cuda::std::byte* scratch)
+      : problem_{problem}, codes_{codes}, scratch_{scratch} {}
+
+  /// Invalid items get the greatest prefix.
+  COOP_DEVICE prefixes<items> make() {
+    prefixes<items> made{{}, true};
+    append_from<top_shift>(made, 0);
+    COOP_UNROLL
+    for (int index = 0; index < items; ++index)
+      made.of_item[index] = problem_.is_valid(index) ? made.of_item[index] : ~word{0};
+    return made;
   }
 
-  const word stretch = word{1} << min_of(unused_bits, 31);
-  const word offset = 0U - (range.least * stretch);
-  return {make_items<Items>([&](int index) {
-            return problem.is_valid(index) ? hardware::multiply_add(window[index], stretch, offset) : ~word{0};
-          }),
-          bits_below_window == 0 && unused_bits >= SpareBits};
-}
+ private:
+  /// One word of each code, and the range of the valid ones over the team.
+  struct column {
+    thread_data<word, items> of_item;
+    word least;
+    word greatest;
+  };
+
+  /// Appends the word at `Shift`, and as many below it as fit, to prefixes of `used_bits` bits.
+  template <int Shift>
+  COOP_DEVICE void append_from(prefixes<items>& made, int used_bits) {
+    column next = measure<Shift>(made.exact);
+    if constexpr (Shift > 0) {
+      if (next.greatest - next.least == 1) {
+        // Numbers that straddle a carry, as small signed ones do, look far apart below it. Move them off it.
+        const Code offset = (Code{1} << (Shift - 1)) - (Code{next.least} << Shift);
+        codes_ = make_items<items>([&](int index) -> Code { return codes_[index] + offset; });
+        next = measure<Shift>(made.exact);
+      }
+    }
+
+    const int unused_bits = hardware::leading_zeros(next.greatest - next.least);
+    const word stretch = word{1} << min_of(unused_bits, word_bits - 1);
+    COOP_UNROLL
+    for (int index = 0; index < items; ++index) {
+      made.of_item[index] |=
+          hardware::multiply_add(next.of_item[index], stretch, 0U - (next.least * stretch)) >> used_bits;
+    }
+
+    used_bits += word_bits - unused_bits;
+    if constexpr (Shift > 0) {
+      if (used_bits < Bits) {
+        append_from<Shift - word_bits>(made, used_bits);
+        return;
+      }
+    }
+    made.exact = made.exact && Shift == 0 && used_bits <= Bits;
+  }
+
+  template <int Shift>
+  COOP_DEVICE column measure(bool& exact) const {
+    constexpr bool has_gap = closes_gap && Shift == top_shift;
+    const auto zero = static_cast<word>(Code{problem_.order.encode(zeroed<typename Problem::key_type>())} >> Shift);
+
+    column own{make_items<items>([&](int index) { return static_cast<word>(codes_[index] >> Shift); }), ~word{0}, 0};
+    word gap = min_of(zero, ~zero);
+    COOP_UNROLL
+    for (int index = 0; index < items; ++index) {
+      if (!problem_.is_valid(index)) continue;
+      const word part = own.of_item[index];
+      own.least = min_of(own.least, part);
+      own.greatest = max_of(own.greatest, part);
+      // The two zeros are at most one from `zero`, so they wrap around and leave the gap open.
+      gap = min_of(gap, hardware::distance(part, zero) - 2);
+    }
+
+    words<has_gap ? 3 : 2> least{{own.least, ~own.greatest}};
+    if constexpr (has_gap) least[2] = gap;
+    least = team_min<Arch>(problem_.team, least, scratch_);
+    own.least = least[0];
+    own.greatest = ~least[1];
+
+    if constexpr (has_gap) {
+      if (own.least <= zero && zero <= own.greatest) {
+        const auto closed = [&](word part) {
+          return part + zero - min_of(max_of(part, zero - least[2]), zero + least[2]);
+        };
+        own = {make_items<items>([&](int index) { return closed(own.of_item[index]); }), closed(own.least),
+               closed(own.greatest)};
+        exact = false;
+      }
+    }
+    return own;
+  }
+
+  const Problem& problem_;
+  thread_data<Code, items> codes_;
+  cuda::std::byte* scratch_;
+};
 
 }  // namespace coop::detail

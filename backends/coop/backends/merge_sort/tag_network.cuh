@@ -9,6 +9,9 @@
 #include <coop/backends/merge_sort/prefixes.cuh>
 #include <coop/backends/merge_sort/settle.cuh>
 
+#ifndef TUNE_PAIRS
+#define TUNE_PAIRS 1
+#endif
 #ifndef TUNE_TAG_MIN
 #define TUNE_TAG_MIN 32
 #endif
@@ -97,7 +100,7 @@ class tag_sort {
   /// its own items; if such keys come in crowds of `n`, the whole team sees about `n / 2` pairs.
   COOP_DEVICE static bool is_crowded(const ranking& ranked, const thread_data<word, items>& prefixes) {
     constexpr int half = items / 2;
-    constexpr int most_pairs = 3;
+    constexpr int most_pairs = TUNE_PAIRS;
     bool has_pair = false;
     COOP_UNROLL
     for (int index = 0; index < half; ++index) {
@@ -110,7 +113,7 @@ class tag_sort {
   /// Sorts `ranked`, or returns false and leaves equal codes in their input order.
   template <architecture Arch>
   COOP_DEVICE static bool try_tags(const Problem& problem, ranking& ranked, cuda::std::byte* scratch) {
-    const auto prefixes = make_prefixes<position_bits, Arch>(problem, ranked.keys, scratch);
+    const auto prefixes = prefix_maker<32 - position_bits, Arch, Problem, code>{problem, ranked.keys, scratch}.make();
     if (!prefixes.exact && is_crowded(ranked, prefixes.of_item)) return false;
     const auto origins = origins_in(sort_tags<Arch>(ranked, prefixes.of_item, scratch));
     ranked.keys = gather<code>(ranked.team, ranked.keys, origins, scratch);

@@ -1,0 +1,8 @@
+// What the module exports.
+#pragma once
+
+// clang warns of every angled include in a module, and its dependency scanner ignores the flag that turns that off.
+#pragma clang system_header
+
+#include <coop/coop.cuh>
+#include <coop/testing.cuh>
