@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include <catch2/catch_test_macros.hpp>
+#include <catch2/catch_template_test_macros.hpp>
 
 #include <coop/backends/merge_sort/wiring.hpp>
 
@@ -23,11 +23,11 @@ bool sorts(int count, std::uint64_t input) {
 
 }  // namespace
 
-TEST_CASE("the sorting network sorts everything") {
+TEMPLATE_TEST_CASE("a sorting network sorts everything", "", coop::detail::sorting_network,
+                   coop::detail::transposition_network) {
   for (int count = 1; count <= 17; ++count) {
     int wrong = 0;
-    for (std::uint64_t input = 0; input >> count == 0; ++input)
-      wrong += sorts<coop::detail::sorting_network>(count, input) ? 0 : 1;
+    for (std::uint64_t input = 0; input >> count == 0; ++input) wrong += sorts<TestType>(count, input) ? 0 : 1;
     CAPTURE(count);
     CHECK(wrong == 0);
   }

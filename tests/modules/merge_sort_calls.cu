@@ -97,9 +97,9 @@ struct broken_less {
 template <class Shape>
 __global__ void sort_by_broken(int* keys, int* values, broken_less less) {
   const typename Shape::type group = Shape::make();
-  const int first = Shape::index() * Shape::threads * 3;
-  const auto sorted = coop::merge_sort_pairs(group, coop::load<3>(group, keys + first),
-                                             coop::load<3>(group, values + first), coop::by(less), coop::stable);
+  const int first = Shape::index() * Shape::threads * 5;
+  const auto sorted = coop::merge_sort_pairs(group, coop::load<5>(group, keys + first),
+                                             coop::load<5>(group, values + first), coop::by(less), coop::stable);
   coop::store(group, keys + first, sorted.keys);
   coop::store(group, values + first, sorted.values);
 }
@@ -162,9 +162,9 @@ TEST_CASE("chained sorts and sibling groups share scratch safely") {
   }
 }
 
-TEMPLATE_TEST_CASE("a broken comparator loses nothing in a group", "", lanes<8>, block<160>) {
+TEMPLATE_TEST_CASE("a broken comparator loses nothing in a group", "", lone_warp, lanes<8>, block<160>) {
   skip_without_gpu();
-  const std::vector<int> keys = shuffled(3 * TestType::block_threads);
+  const std::vector<int> keys = shuffled(5 * TestType::block_threads);
   for (const int answer : {-1, 0, 1}) {
     const buffer<int> device_keys{keys};
     const buffer<int> values{keys};

@@ -36,6 +36,9 @@ TEST_CASE("lanes sort pairs") {
   check_sort<warp, 2, unsigned, int>();
   check_sort<warp, 3, unsigned, int, opaque>();
   check_sort<warp, 4, unsigned, short, opaque, stable>();
+  check_sort<warp, 7, unsigned, int, opaque, stable, partial>();
+  check_sort<lanes<4>, 6, unsigned, double, opaque, partial>();
+  check_sort<lanes<2>, 17, unsigned, no_value, opaque, stable>();
 }
 
 TEST_CASE("a warp made without its block sorts") {

@@ -106,11 +106,12 @@ enum class pattern : unsigned char {
   narrow,       ///< Keys that share their leading bits.
   around_zero,  ///< Small numbers of both signs.
   packed,       ///< Two small numbers, side by side.
+  long_tail,    ///< Numbers of every magnitude and both signs.
   close_pairs,  ///< A wide range, in which some keys differ only in their last bits,
   one_crowd,    ///< or two do, from a key that a tenth of them have,
   crowds,       ///< or all do.
 };
-inline constexpr int pattern_count = 12;
+inline constexpr int pattern_count = 13;
 
 template <class T>
 std::vector<T> make_keys(pattern shape, std::size_t count, std::mt19937_64& random) {
@@ -135,6 +136,8 @@ std::vector<T> make_keys(pattern shape, std::size_t count, std::mt19937_64& rand
         return small_key<T>(static_cast<int>(random() % (2 * count)) - static_cast<int>(salt % count));
       case pattern::packed:
         return make_key<T>((random() % (2 + (salt % 3))) << (sizeof(T) == 8 ? 32U : 48U), random() % 100);
+      case pattern::long_tail:
+        return make_key<T>((random() >> (random() % 64)) ^ (random() % 8 == 0 ? ~std::uint64_t{0} : 0));
       case pattern::close_pairs:
         return make_key<T>(one_of(2 * count), random() % 4);
       case pattern::one_crowd:

@@ -20,9 +20,6 @@ struct lanes_team {
   [[nodiscard]] COOP_DEVICE int rank() const { return static_cast<int>(thread % Size); }
 
   [[nodiscard]] COOP_DEVICE hardware::lane_mask mask() const {
-#ifdef TUNE_FULLMASK
-    return hardware::all_lanes;
-#endif
     return hardware::all_lanes >> (warp_size - Size) << (thread % warp_size / Size * Size);
   }
 

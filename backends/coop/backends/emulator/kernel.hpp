@@ -16,6 +16,13 @@ inline int lane_id() { return emulator::lane(); }
 inline std::uint32_t opaque_one() { return 1; }
 inline std::uint32_t multiply_add(std::uint32_t a, std::uint32_t b, std::uint32_t c) { return (a * b) + c; }
 
+inline std::uint32_t select(bool flag, std::uint32_t if_set, std::uint32_t otherwise) {
+  return flag ? if_set : otherwise;
+}
+inline std::uint32_t select_product(bool flag, std::uint32_t a, std::uint32_t b, std::uint32_t otherwise) {
+  return flag ? a * b : otherwise;
+}
+
 template <class Owner, std::size_t Bytes>
 cuda::std::byte* static_shared() {
   static char identity = 0;

@@ -37,6 +37,24 @@ COOP_DEVICE cuda::std::uint32_t multiply_add(cuda::std::uint32_t a, cuda::std::u
   return result;
 }
 
+// Written as C++, several choices by one flag become a branch, or repeat the comparison behind the flag.
+
+COOP_DEVICE cuda::std::uint32_t select(bool flag, cuda::std::uint32_t if_set, cuda::std::uint32_t otherwise) {
+  asm("{ .reg .pred p; setp.ne.u32 p, %1, 0; selp.b32 %0, %2, %0, p; }"
+      : "+r"(otherwise)
+      : "r"(flag ? 1 : 0), "r"(if_set));
+  return otherwise;
+}
+
+/// `a * b` if `flag` is set, as one predicated instruction.
+COOP_DEVICE cuda::std::uint32_t select_product(bool flag, cuda::std::uint32_t a, cuda::std::uint32_t b,
+                                               cuda::std::uint32_t otherwise) {
+  asm("{ .reg .pred p; setp.ne.u32 p, %1, 0; @p mul.lo.u32 %0, %2, %3; }"
+      : "+r"(otherwise)
+      : "r"(flag ? 1 : 0), "r"(a), "r"(b));
+  return otherwise;
+}
+
 /// This block's area for `Owner`. Each pair of arguments names a separate area.
 template <class Owner, cuda::std::size_t Bytes>
 COOP_DEVICE cuda::std::byte* static_shared() {
@@ -44,7 +62,12 @@ COOP_DEVICE cuda::std::byte* static_shared() {
   return area;
 }
 
-COOP_DEVICE bool is_shared(const void* address) { return __isShared(address) != 0; }
+/// Not `__isShared`, which nvcc 13.0 folds to false for a pointer that is chosen among shared ones at run time.
+COOP_DEVICE bool is_shared(const void* address) {
+  int shared = 0;
+  asm("{ .reg .pred p; isspacep.shared p, %1; selp.s32 %0, 1, 0, p; }" : "=r"(shared) : "l"(address));
+  return shared != 0;
+}
 
 COOP_DEVICE cuda::std::byte* dynamic_shared() {
   extern __shared__ __align__(scratch_alignment) cuda::std::byte coop_dynamic_shared[];

@@ -35,6 +35,11 @@ struct lane_merges {
   }
 };
 
+/// The set of the ranks that have a bit. Testing a lane against such sets takes one instruction.
+COOP_HOST_DEVICE constexpr word ranks_with(int rank_bit) {
+  return rank_bit == 0 ? 0 : (~word{0} / ((word{1} << rank_bit) + 1)) << rank_bit;
+}
+
 template <class Lanes, class Record, int Items>
 COOP_DEVICE void trade_upper_halves(const Lanes& lanes, thread_data<Record, Items>& records, int rank_bit) {
   COOP_UNROLL
@@ -47,8 +52,10 @@ template <int Level, bool Paired = false, class Lanes, class Record, int Items, 
 COOP_DEVICE void merge_lanes(const Lanes& lanes, thread_data<Record, Items>& records, const Exchanger& exchange) {
   using merges = lane_merges<Lanes::size, Items>;
   constexpr int half = Items / 2;
-  const auto has = [&](int rank_bit) { return (lanes.rank() & rank_bit) != 0; };
-  const bool backward = has(merges::backward_bit(Level));
+  const word own_bit = word{1} << lanes.rank();
+  const auto keeps_greater = [&](int rank_bit) {
+    return (own_bit & (ranks_with(rank_bit) ^ ranks_with(merges::backward_bit(Level)))) != 0;
+  };
 
   COOP_UNROLL
   for (int stage = 0; stage < Level; ++stage) {
@@ -57,10 +64,10 @@ COOP_DEVICE void merge_lanes(const Lanes& lanes, thread_data<Record, Items>& rec
     if (stage > 0 || !Paired) trade_upper_halves(lanes, records, partner);
     COOP_UNROLL
     for (int index = 0; index < half; ++index) {
-      exchange.order(records[index], records[Items - 1 - index], has(next_partner) != backward);
+      exchange.order(records[index], records[Items - 1 - index], keeps_greater(next_partner));
     }
     if constexpr (Items % 2 == 1) {
-      exchange.keep(records[half], lanes.shuffle_xor(records[half], partner), has(partner) != backward);
+      exchange.keep(records[half], lanes.shuffle_xor(records[half], partner), keeps_greater(partner));
     }
   }
 

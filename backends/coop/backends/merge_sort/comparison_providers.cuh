@@ -19,7 +19,7 @@ struct register_network {
 
   template <architecture Arch, class Problem>
   COOP_DEVICE static void run(Problem& problem, cuda::std::byte* scratch) {
-    detail::comparison_sort<Problem, detail::value_route::carried>::template run<Arch>(problem, scratch);
+    detail::comparison_sort<Problem, detail::lane_memory::none>::template run<Arch>(problem, scratch);
   }
 };
 
@@ -28,13 +28,15 @@ struct shared_merge {
   using family = merge_sort_family;
   static constexpr team_kind teams = team_kind::lanes | team_kind::block;
   static constexpr architecture_range architectures{};
-  static constexpr const char* needs = "a block, or values too heavy to travel with their keys";
+  static constexpr const char* needs =
+      "a block, heavy values, or many items a lane that are stable or partial under a comparator";
 
   template <class Problem>
-  using sort = detail::comparison_sort<Problem, detail::value_route::gathered>;
+  using sort = detail::comparison_sort<Problem, detail::lane_memory::shared>;
 
   template <class Problem>
-  static constexpr bool serves = Problem::team_type::kind == team_kind::block || detail::has_heavy_values<Problem>;
+  static constexpr bool serves = Problem::team_type::kind == team_kind::block || detail::has_heavy_values<Problem> ||
+                                 detail::merges_from_threads<Problem>;
 
   template <class Problem>
   static constexpr cuda::std::size_t scratch_bytes = sort<Problem>::scratch_bytes;

@@ -2,14 +2,11 @@
 #pragma once
 
 #include <coop/backends/merge_sort/merge_path.cuh>
-#include <coop/backends/merge_sort/records.cuh>
+#include <coop/backends/merge_sort/sort_runs.cuh>
 #include <coop/registry/order.hpp>
 
-#ifndef TUNE_NETWORK_WORDS
-#define TUNE_NETWORK_WORDS 1
-#endif
-#ifndef TUNE_RUN
-#define TUNE_RUN 32
+#ifndef TUNE_MERGE
+#define TUNE_MERGE (Problem::items >= 5 && Problem::team_type::size <= 32)
 #endif
 
 namespace coop::detail {
@@ -71,51 +68,44 @@ struct as_positions {
   }
 };
 
-/// Whether a record would hold more than a position beside its key.
-template <class Problem>
-concept has_heavy_values = record_order<Problem>::size > words_in<typename Problem::key_type> + 1;
+/// Whether a sort may use shared memory within a warp, or must keep everything in registers there.
+enum class lane_memory : unsigned char { shared, none };
 
-/// Whether values may wait in their threads and move once through shared memory, or must travel with their keys.
-enum class value_route : unsigned char { gathered, carried };
+/// A network pays for positions in each of its many comparisons, while a merge needs none. With enough items a thread
+/// to spread a merge's search over, merging from single threads up is cheaper.
+template <class Problem>
+concept merges_from_threads =
+    record_order<Problem>::by_position && !record_order<Problem>::by_code && !sortable_as_codes<Problem> && TUNE_MERGE;
+
+/// Whether more than one word would have to travel with each key.
+template <class Problem>
+concept has_heavy_values =
+    (merges_from_threads<Problem> ? words_in<typename Problem::value_type>
+                                  : record_order<Problem>::size - words_in<typename Problem::key_type>) > 1;
 
 /// Solves a problem that cannot be simplified further.
-template <class Problem, value_route Route>
+template <class Problem, lane_memory Memory>
 struct comparison_sort {
   using team = typename Problem::team_type;
 
   /// Across warps a network beats merging only for the lightest records.
-  static constexpr int run_threads = !Problem::partial && record_order<Problem>::size <= TUNE_NETWORK_WORDS
-                                         ? power_of_two_factor(team::size, max_block_threads)
-                                     : team::size <= 32 ? widest_lanes<team>
-                                                        : power_of_two_factor(team::size, TUNE_RUN);
+  static constexpr int run_threads =
+      Memory == lane_memory::shared && merges_from_threads<Problem>
+          ? 1
+          : power_of_two_factor(team::size, record_order<Problem>::size == 1 ? max_block_threads : warp_size);
   static constexpr cuda::std::size_t scratch_bytes =
       max_of(sort_runs_bytes<run_threads, Problem>, merge_runs_bytes<run_threads, Problem>);
 
   template <architecture Arch>
   COOP_DEVICE static void run(Problem& problem, cuda::std::byte* scratch) {
-    if constexpr (Problem::partial && run_threads < team::size) {
-      // All runs but one are full or empty, and a full one is cheaper to sort.
-      const int run_end = (problem.team.rank() | (run_threads - 1)) + 1;
-      if (run_end * Problem::items <= problem.valid_items) {
-        restated<Problem, typename Problem::key_type, typename Problem::value_type, typename Problem::order_type,
-                 sort_traits{.stable = Problem::stable, .values_are_positions = Problem::values_are_positions}>
-            full{problem.team, problem.keys, problem.values, problem.order, Problem::tile_items};
-        sort_runs<run_threads, Arch>(full, scratch);
-        problem.keys = full.keys;
-        problem.values = full.values;
-      } else {
-        sort_runs<run_threads, Arch>(problem, scratch);
-      }
-    } else {
-      sort_runs<run_threads, Arch>(problem, scratch);
-    }
+    sort_runs<run_threads, Arch>(problem, scratch);
     if constexpr (run_threads < team::size) merge_runs<run_threads>(problem, scratch);
   }
 };
 
-template <class Problem, value_route Route, class Simplification>
+template <class Problem, lane_memory Memory, class Simplification>
 struct simplified_sort {
-  using simpler_sort = comparison_sort<typename Simplification::simpler, Route>;
+  using simpler_sort = comparison_sort<typename Simplification::simpler, Memory>;
   static constexpr cuda::std::size_t scratch_bytes = max_of(Simplification::scratch_bytes, simpler_sort::scratch_bytes);
 
   template <architecture Arch>
@@ -126,11 +116,11 @@ struct simplified_sort {
   }
 };
 
-template <sortable_as_codes Problem, value_route Route>
-struct comparison_sort<Problem, Route> : simplified_sort<Problem, Route, as_codes<Problem>> {};
+template <sortable_as_codes Problem, lane_memory Memory>
+struct comparison_sort<Problem, Memory> : simplified_sort<Problem, Memory, as_codes<Problem>> {};
 
-template <has_heavy_values Problem, value_route Route>
-  requires(Route == value_route::gathered && !sortable_as_codes<Problem>)
-struct comparison_sort<Problem, Route> : simplified_sort<Problem, Route, as_positions<Problem>> {};
+template <has_heavy_values Problem, lane_memory Memory>
+  requires(Memory == lane_memory::shared && !sortable_as_codes<Problem>)
+struct comparison_sort<Problem, Memory> : simplified_sort<Problem, Memory, as_positions<Problem>> {};
 
 }  // namespace coop::detail

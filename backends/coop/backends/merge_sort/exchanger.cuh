@@ -8,9 +8,6 @@
 #ifndef TUNE_OFFLOAD
 #define TUNE_OFFLOAD 2
 #endif
-#ifndef TUNE_PMOV
-#define TUNE_PMOV 1
-#endif
 
 namespace coop::detail {
 
@@ -32,49 +29,65 @@ class exchanger {
   /// Leaves the lesser record in `first`, or the greater one if `reversed`.
   template <int Words>
   COOP_DEVICE void order(words<Words>& first, words<Words>& second, bool reversed) const {
-    const bool swaps = less_(second, first) != reversed;
-    COOP_UNROLL
-    for (int index = 0; index < Words; ++index) {
-      const word new_first = swaps ? second[index] : first[index];
-      second[index] = swaps ? first[index] * (TUNE_PMOV ? one_ : 1) : second[index];
-      first[index] = new_first;
-    }
+    swap_if(less_(second, first) != reversed, first, second);
   }
 
   /// One lane's half of a compare-exchange with another lane. Both reach the same verdict, whatever the comparator.
   template <int Words>
   COOP_DEVICE void keep(words<Words>& own, const words<Words>& other, bool greater) const {
-    const bool takes = Less::ties_are_identical ? less_(other, own) != greater
-                       : greater                ? less_(own, other)
-                                                : less_(other, own);
+    const bool other_is_less = less_(other, own);
+    const bool differ = Less::ties_are_identical || other_is_less != less_(own, other);
+    const bool takes = differ && other_is_less != greater;
     COOP_UNROLL
-    for (int index = 0; index < Words; ++index) own[index] = takes ? other[index] * (TUNE_PMOV ? one_ : 1) : own[index];
+    for (int index = 0; index < Words; ++index) copy_if(takes, own[index], other[index]);
   }
 
   /// Runs a network over one thread's records.
   template <class Network, int Words, int Items>
   COOP_DEVICE void run(thread_data<words<Words>, Items>& records) const {
-    constexpr auto table = wiring<Network, Items>;
-    COOP_UNROLL
-    for (int step = 0; step < table.size; ++step) {
-      auto& low = records[table.pairs[step].low];
-      auto& high = records[table.pairs[step].high];
-      if constexpr (cuda::std::is_same_v<Less, word_less>) {
-        order_words(low[0], high[0], step);
-      } else {
-        order(low, high, false);
-      }
+    if constexpr (cuda::std::is_same_v<Less, word_less>) {
+      for_each_pair<Network, Items>(
+          [&](wire_pair wires, int step) { order_words(records[wires.low][0], records[wires.high][0], step); });
+    } else {
+      run<Network>(records, Items);
     }
   }
 
+  /// Runs a sorting network over the first `count` records. The others are compared, but stay where they are.
+  template <class Network, int Words, int Items>
+  COOP_DEVICE void run(thread_data<words<Words>, Items>& records, int count) const {
+    for_each_pair<Network, Items>([&](wire_pair wires, int /*step*/) {
+      const bool inverted = less_(records[wires.high], records[wires.low]);
+      swap_if(inverted && wires.high < count, records[wires.low], records[wires.high]);
+    });
+  }
+
  private:
+  template <class Network, int Items, class Visit>
+  COOP_DEVICE static void for_each_pair(Visit visit) {
+    constexpr auto table = wiring<Network, Items>;
+    COOP_UNROLL
+    for (int step = 0; step < table.size; ++step) visit(table.pairs[step], step);
+  }
+
+  template <int Words>
+  COOP_DEVICE void swap_if(bool swaps, words<Words>& first, words<Words>& second) const {
+    COOP_UNROLL
+    for (int index = 0; index < Words; ++index) {
+      const word old_first = first[index];
+      first[index] = hardware::select(swaps, second[index], old_first);
+      copy_if(swaps, second[index], old_first);
+    }
+  }
+
+  COOP_DEVICE void copy_if(bool copies, word& to, word from) const {
+    to = uses_multiplier ? hardware::select_product(copies, from, one_, to) : hardware::select(copies, from, to);
+  }
+
   COOP_DEVICE void order_words(word& low, word& high, int step) const {
     const word least = min_of(low, high);
     // The greater is the sum less the lesser. That is two multiply-adds for one max, so not every step can afford it.
-    const bool by_sum = uses_multiplier && (TUNE_OFFLOAD == 2   ? step % 2 == 0
-                                            : TUNE_OFFLOAD == 3 ? step % 3 != 2
-                                            : TUNE_OFFLOAD == 1 ? step % 4 == 0
-                                                                : false);
+    const bool by_sum = uses_multiplier && step % TUNE_OFFLOAD != TUNE_OFFLOAD - 1;
     high =
         by_sum ? hardware::multiply_add(least, 0U - one_, hardware::multiply_add(low, one_, high)) : max_of(low, high);
     low = least;

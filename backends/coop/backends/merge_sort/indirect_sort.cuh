@@ -30,7 +30,7 @@ struct indirect_sort {
   };
 
   template <class Problem>
-  using sort = detail::comparison_sort<typename position_order<Problem>::sort_problem, detail::value_route::carried>;
+  using sort = detail::comparison_sort<typename position_order<Problem>::sort_problem, detail::lane_memory::none>;
 
   template <class Problem>
   static constexpr bool serves = sizeof(typename Problem::key_type) > 32;

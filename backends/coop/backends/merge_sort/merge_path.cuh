@@ -57,23 +57,26 @@ class tile_merger {
     const int position = min_of(team_.rank() * Items, runs.end);
     const int first_left = runs.left_at(position, [&](int index) { return source.read(index); }, order);
     int left = first_left;
-    int right = runs.right_at(position, left);
-    Key left_key = source.read(left);
-    Key right_key = source.read(right);
 
-    thread_data<int, Items> origins;
-    COOP_UNROLL
-    for (int index = 0; index < Items; ++index) {
-      const bool takes_right = right < runs.end && (left >= runs.middle || order(right_key, left_key));
-      keys[index] = takes_right ? right_key : left_key;
-      origins[index] = takes_right ? right : left;
-      const Key next = source.read(origins[index] + 1);
-      if (takes_right) {
-        right_key = next;
-        ++right;
-      } else {
-        left_key = next;
-        ++left;
+    auto origins = blocked_positions<Items>(team_);
+    if (position < runs.end) {
+      int right = runs.right_at(position, left);
+      Key left_key = source.read(left);
+      Key right_key = source.read(right);
+      COOP_UNROLL
+      for (int index = 0; index < Items; ++index) {
+        const bool takes_right = right < runs.end && (left >= runs.middle || order(right_key, left_key));
+        keys[index] = takes_right ? right_key : left_key;
+        origins[index] = takes_right ? right : left;
+        const int next = origins[index] + 1;
+        const Key next_key = source.read(next);
+        if (takes_right) {
+          right = next;
+          right_key = next_key;
+        } else {
+          left = next;
+          left_key = next_key;
+        }
       }
     }
 

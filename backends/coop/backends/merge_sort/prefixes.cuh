@@ -14,8 +14,7 @@ struct prefixes {
   bool exact;
 };
 
-/// Makes prefixes of which `Bits` will be used. Each word of the codes, from the top, gives only as many bits as its
-/// range needs, so that small numbers, shared leading bits and packed pairs of numbers all come out exact.
+/// Makes prefixes of which `Bits` will be used. Invalid items get the greatest one.
 template <int Bits, architecture Arch, class Problem, class Code>
 class prefix_maker {
   static constexpr int items = Problem::items;
@@ -30,17 +29,39 @@ class prefix_maker {
   COOP_DEVICE prefix_maker(const Problem& problem, const thread_data<Code, items>& codes, cuda::std::byte* scratch)
       : problem_{problem}, codes_{codes}, scratch_{scratch} {}
 
-  /// Invalid items get the greatest prefix.
-  COOP_DEVICE prefixes<items> make() {
+  /// Each word of the codes, from the top, gives only as many bits as its range needs, so that small numbers, shared
+  /// leading bits and packed pairs of numbers all come out exact.
+  [[nodiscard]] COOP_DEVICE prefixes<items> by_range() const {
     prefixes<items> made{{}, true};
-    append_from<top_shift>(made, 0);
-    COOP_UNROLL
-    for (int index = 0; index < items; ++index)
-      made.of_item[index] = problem_.is_valid(index) ? made.of_item[index] : ~word{0};
-    return made;
+    append_from<top_shift>(codes_, made, 0);
+    return {with_invalid_last(made.of_item), made.exact};
+  }
+
+  /// A logarithmic scale, for integers that are mostly small but have a long tail.
+  [[nodiscard]] COOP_DEVICE thread_data<word, items> by_magnitude() const {
+    constexpr word middle = word{1} << 31U;
+    constexpr word bits_of_one = 0x3F800000;
+    constexpr word stretch = 255 / (8 * sizeof(Code));
+    const Code zero = code_of_zero();
+    return with_invalid_last(make_items<items>([&](int index) {
+      const bool below = codes_[index] < zero;
+      const float magnitude = static_cast<float>(below ? zero - codes_[index] : codes_[index] - zero) + 1;
+      const word logarithm = (to_words(magnitude)[0] - bits_of_one) * stretch;
+      return below ? middle - logarithm : middle + logarithm;
+    }));
   }
 
  private:
+  using code_items = thread_data<Code, items>;
+
+  [[nodiscard]] COOP_DEVICE Code code_of_zero() const {
+    return problem_.order.encode(zeroed<typename Problem::key_type>());
+  }
+
+  [[nodiscard]] COOP_DEVICE thread_data<word, items> with_invalid_last(const thread_data<word, items>& made) const {
+    return make_items<items>([&](int index) { return problem_.is_valid(index) ? made[index] : ~word{0}; });
+  }
+
   /// One word of each code, and the range of the valid ones over the team.
   struct column {
     thread_data<word, items> of_item;
@@ -50,14 +71,14 @@ class prefix_maker {
 
   /// Appends the word at `Shift`, and as many below it as fit, to prefixes of `used_bits` bits.
   template <int Shift>
-  COOP_DEVICE void append_from(prefixes<items>& made, int used_bits) {
-    column next = measure<Shift>(made.exact);
+  COOP_DEVICE void append_from(code_items codes, prefixes<items>& made, int used_bits) const {
+    column next = measure<Shift>(codes, made.exact);
     if constexpr (Shift > 0) {
       if (next.greatest - next.least == 1) {
         // Numbers that straddle a carry, as small signed ones do, look far apart below it. Move them off it.
         const Code offset = (Code{1} << (Shift - 1)) - (Code{next.least} << Shift);
-        codes_ = make_items<items>([&](int index) -> Code { return codes_[index] + offset; });
-        next = measure<Shift>(made.exact);
+        codes = make_items<items>([&](int index) -> Code { return codes[index] + offset; });
+        next = measure<Shift>(codes, made.exact);
       }
     }
 
@@ -72,7 +93,7 @@ class prefix_maker {
     used_bits += word_bits - unused_bits;
     if constexpr (Shift > 0) {
       if (used_bits < Bits) {
-        append_from<Shift - word_bits>(made, used_bits);
+        append_from<Shift - word_bits>(codes, made, used_bits);
         return;
       }
     }
@@ -80,11 +101,11 @@ class prefix_maker {
   }
 
   template <int Shift>
-  COOP_DEVICE column measure(bool& exact) const {
+  COOP_DEVICE column measure(const code_items& codes, bool& exact) const {
     constexpr bool has_gap = closes_gap && Shift == top_shift;
-    const auto zero = static_cast<word>(Code{problem_.order.encode(zeroed<typename Problem::key_type>())} >> Shift);
+    const auto zero = static_cast<word>(code_of_zero() >> Shift);
 
-    column own{make_items<items>([&](int index) { return static_cast<word>(codes_[index] >> Shift); }), ~word{0}, 0};
+    column own{make_items<items>([&](int index) { return static_cast<word>(codes[index] >> Shift); }), ~word{0}, 0};
     word gap = min_of(zero, ~zero);
     COOP_UNROLL
     for (int index = 0; index < items; ++index) {
@@ -116,7 +137,7 @@ class prefix_maker {
   }
 
   const Problem& problem_;
-  thread_data<Code, items> codes_;
+  const code_items& codes_;
   cuda::std::byte* scratch_;
 };
 

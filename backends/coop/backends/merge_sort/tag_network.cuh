@@ -1,20 +1,13 @@
 // A stable sort of built-in keys, with values of any size, at close to the price of sorting bare 32-bit keys.
 //
-// Each item is stood in for by a one-word tag: the leading bits of its key, then its position. The network sorts the
-// tags on min and max, and keys and values then move once. Keys that differ only below their tags' bits end up side by
-// side, and a few swaps settle them. Where there are too many such keys, the comparison sort takes over.
+// Each item is stood in for by a one-word tag: a prefix of its key, then its position. The network sorts the tags on
+// min and max, and keys and values then move once. Keys that differ only below their prefixes end up side by side,
+// and a few swaps settle them. Where there are too many such keys, the comparison sort takes over.
 #pragma once
 
 #include <coop/backends/merge_sort/comparison_sort.cuh>
 #include <coop/backends/merge_sort/prefixes.cuh>
 #include <coop/backends/merge_sort/settle.cuh>
-
-#ifndef TUNE_PAIRS
-#define TUNE_PAIRS 1
-#endif
-#ifndef TUNE_TAG_MIN
-#define TUNE_TAG_MIN 32
-#endif
 
 namespace coop {
 namespace detail {
@@ -23,6 +16,7 @@ template <class Problem>
 class tag_sort {
   using team = typename Problem::team_type;
   using order = typename Problem::order_type;
+  using value = typename Problem::value_type;
   using code = register_code<order>;
   static constexpr int items = Problem::items;
 
@@ -30,12 +24,13 @@ class tag_sort {
   static constexpr word position_mask = (word{1} << position_bits) - 1;
   static constexpr bool code_fits_tag = (8 * sizeof(typename order::code)) + position_bits <= 8 * sizeof(word);
 
-  /// What is really sorted: the codes and, if anything must follow them, the positions that they came from.
-  static constexpr bool tracks_origins = Problem::has_values || !sortable_as_codes<Problem>;
-  using ranking = restated<Problem, code, cuda::std::conditional_t<tracks_origins, int, no_value>, code_order,
-                           sort_traits{.stable = tracks_origins && (Problem::stable || Problem::partial),
-                                       .values_are_positions = tracks_origins}>;
-  using exact_sort = comparison_sort<ranking, value_route::carried>;
+  /// What is really sorted is the codes, each with its value where that will do, and else with its position.
+  static constexpr bool keeps_ties = Problem::stable || Problem::partial;
+  static constexpr bool by_position =
+      !sortable_as_codes<Problem> || Problem::values_are_positions || words_in<value> > (keeps_ties ? 0 : 1);
+  using ranking = restated<Problem, code, cuda::std::conditional_t<by_position, int, value>, code_order,
+                           sort_traits{.stable = by_position && keeps_ties, .values_are_positions = by_position}>;
+  using exact_sort = comparison_sort<ranking, lane_memory::none>;
 
  public:
   static constexpr cuda::std::size_t scratch_bytes =
@@ -44,18 +39,12 @@ class tag_sort {
 
   template <architecture Arch>
   COOP_DEVICE static void run(Problem& problem, cuda::std::byte* scratch) {
-    ranking ranked{problem.team, codes_of(problem), {}, {}, Problem::tile_items};
-    if constexpr (tracks_origins) ranked.values = blocked_positions<items>(problem.team);
-
+    ranking ranked{problem.team, codes_of(problem), companions_of(problem), {}, Problem::tile_items};
     if constexpr (code_fits_tag) {
-      const auto whole_codes = make_items<items>([&](int index) { return ranked.keys[index] << position_bits; });
-      const auto tags = sort_tags<Arch>(ranked, whole_codes, scratch);
-      ranked.keys = make_items<items>([&](int index) { return tags[index][0] >> position_bits; });
-      ranked.values = origins_in(tags);
+      sort_by_prefix<Arch>(ranked, make_items<items>([&](int index) { return ranked.keys[index] << position_bits; }),
+                           scratch);
     } else if (!try_tags<Arch>(problem, ranked, scratch)) {
-#ifndef TUNE_NO_FALLBACK
       exact_sort::template run<Arch>(ranked, scratch);
-#endif
     }
 
     if constexpr (sortable_as_codes<Problem>) {
@@ -64,7 +53,7 @@ class tag_sort {
     } else {
       problem.keys = gather<code>(problem.team, problem.keys, ranked.values, scratch);
     }
-    if constexpr (Problem::values_are_positions) {
+    if constexpr (!by_position || Problem::values_are_positions) {
       problem.values = ranked.values;
     } else if constexpr (Problem::has_values) {
       problem.values = gather<code>(problem.team, problem.values, ranked.values, scratch);
@@ -80,51 +69,75 @@ class tag_sort {
     });
   }
 
-  using tag_items = thread_data<words<1>, items>;
+  COOP_DEVICE static auto companions_of(const Problem& problem) {
+    if constexpr (by_position) {
+      return blocked_positions<items>(problem.team);
+    } else {
+      return problem.values;
+    }
+  }
 
+  /// Sorts `ranked` stably by all but the last `position_bits` of its prefixes.
   template <architecture Arch>
-  COOP_DEVICE static tag_items sort_tags(const ranking& ranked, const thread_data<word, items>& prefixes,
+  COOP_DEVICE static void sort_by_prefix(ranking& ranked, const thread_data<word, items>& prefixes,
                                          cuda::std::byte* scratch) {
     auto tags = make_items<items>(
         [&](int index) { return words<1>{{(prefixes[index] & ~position_mask) + ranked.position(index)}}; });
     bitonic_sort<team::size>(ranked.team, tags, exchanger<Arch, word_less>{{}}, scratch);
     if constexpr (team::size > warp_size) ranked.team.sync();
-    return tags;
+
+    const auto origins = make_items<items>([&](int index) { return static_cast<int>(tags[index][0] & position_mask); });
+    if constexpr (code_fits_tag) {
+      ranked.keys = make_items<items>([&](int index) { return tags[index][0] >> position_bits; });
+    } else {
+      ranked.keys = gather<code>(ranked.team, ranked.keys, origins, scratch);
+    }
+    if constexpr (by_position) {
+      ranked.values = origins;
+    } else if constexpr (Problem::has_values) {
+      ranked.values = gather<code>(ranked.team, ranked.values, origins, scratch);
+    }
   }
 
-  COOP_DEVICE static thread_data<int, items> origins_in(const tag_items& tags) {
-    return make_items<items>([&](int index) { return static_cast<int>(tags[index][0] & position_mask); });
-  }
-
-  /// Whether so many different keys share a tag's bits that sorting tags would be wasted. Each thread samples pairs of
-  /// its own items; if such keys come in crowds of `n`, the whole team sees about `n / 2` pairs.
+  /// Whether so many different keys share a prefix that sorting tags would be wasted. Each thread samples pairs of its
+  /// own items; if such keys come in crowds of `n`, the whole team sees about `n / 2` pairs.
   COOP_DEVICE static bool is_crowded(const ranking& ranked, const thread_data<word, items>& prefixes) {
     constexpr int half = items / 2;
-    constexpr int most_pairs = TUNE_PAIRS;
     bool has_pair = false;
     COOP_UNROLL
     for (int index = 0; index < half; ++index) {
-      has_pair |= (prefixes[index] ^ prefixes[index + half]) <= position_mask &&
-                  ranked.keys[index] != ranked.keys[index + half];
+      const bool share_prefix = (prefixes[index] ^ prefixes[index + half]) <= position_mask;
+      const bool differ = ranked.keys[index] != ranked.keys[index + half];
+      has_pair = has_pair || (share_prefix && differ);
     }
-    return half > 0 && ranked.team.count(has_pair) > most_pairs;
+    return half > 0 && ranked.team.count(has_pair) > 1;
   }
 
   /// Sorts `ranked`, or returns false and leaves equal codes in their input order.
   template <architecture Arch>
   COOP_DEVICE static bool try_tags(const Problem& problem, ranking& ranked, cuda::std::byte* scratch) {
-    const auto prefixes = prefix_maker<32 - position_bits, Arch, Problem, code>{problem, ranked.keys, scratch}.make();
-    if (!prefixes.exact && is_crowded(ranked, prefixes.of_item)) return false;
-    const auto origins = origins_in(sort_tags<Arch>(ranked, prefixes.of_item, scratch));
-    ranked.keys = gather<code>(ranked.team, ranked.keys, origins, scratch);
-    if constexpr (tracks_origins) ranked.values = origins;
+    const prefix_maker<32 - position_bits, Arch, Problem, code> maker{problem, ranked.keys, scratch};
+    auto prefixes = maker.by_range();
+    if (!prefixes.exact && is_crowded(ranked, prefixes.of_item)) {
+      if (floating_key<typename Problem::key_type>) return false;
+      prefixes.of_item = maker.by_magnitude();
+      if (is_crowded(ranked, prefixes.of_item)) return false;
+    }
+    sort_by_prefix<Arch>(ranked, prefixes.of_item, scratch);
     return prefixes.exact || settle(ranked.team, ranked.keys, ranked.values, scratch);
   }
 };
 
+/// Whether tags beat sorting the items themselves, as measured on sm_90.
 template <class Problem>
-concept fits_one_word =
-    sortable_as_codes<Problem> && !Problem::has_values && sizeof(typename Problem::key_type) <= sizeof(word);
+COOP_HOST_DEVICE constexpr bool tags_pay() {
+  constexpr int threads = Problem::team_type::size;
+  constexpr cuda::std::size_t key_bytes = sizeof(typename Problem::key_type);
+  if (!sortable_as_codes<Problem>) return Problem::tile_items >= warp_size;
+  if (!Problem::has_values) return key_bytes > sizeof(word) && Problem::tile_items > warp_size;
+  // Siblings in one warp that take different roads wait for each other, which only a large gain makes up for.
+  return threads >= warp_size || (key_bytes != sizeof(word) && Problem::tile_items > warp_size);
+}
 
 }  // namespace detail
 
@@ -135,11 +148,11 @@ struct tag_network {
   static constexpr team_kind teams = team_kind::lanes | team_kind::block;
   static constexpr architecture_range architectures{};
   static constexpr const char* needs =
-      "32 or more built-in keys in their own order, items that exceed one word, and a power of two of threads";
+      "built-in keys in their own order, a power of two of threads, and enough items of more than one word";
 
   template <class Problem>
-  static constexpr bool serves = coded_order<typename Problem::order_type> && !detail::fits_one_word<Problem> &&
-                                 Problem::tile_items >= TUNE_TAG_MIN && Problem::team_type::size > 1 &&
+  static constexpr bool serves = coded_order<typename Problem::order_type> && detail::tags_pay<Problem>() &&
+                                 Problem::team_type::size > 1 &&
                                  cuda::std::has_single_bit(unsigned{Problem::team_type::size});
 
   template <class Problem>

@@ -27,6 +27,16 @@ struct sorting_network {
   }
 };
 
+/// Sorts any input by comparing only neighbours, and so keeps equal items in their order.
+struct transposition_network {
+  template <class Connect>
+  static constexpr void wire(int count, Connect& connect) {
+    for (int round = 0; round < count; ++round) {
+      for (int low = round % 2; low + 1 < count; low += 2) connect(low, low + 1);
+    }
+  }
+};
+
 /// Sorts a bitonic input (any rotation of a rise and then a fall) of any length.
 struct bitonic_network {
   template <class Connect>
