@@ -17,7 +17,7 @@ option(COOP_BENCHMARKS "Build the benchmark (needs Google Benchmark)" OFF)
 cmake_dependent_option(COOP_LINT "Add the target lint (needs clang-format and clang-tidy)" OFF COOP_MODULE OFF)
 set(COOP_RUN "" CACHE FILEPATH "A program of your own, to build as the targets run_gpu and run_emulator")
 
-find_package(CUDAToolkit 12.9 REQUIRED)
+find_package(CUDAToolkit 13.0 REQUIRED)
 find_package(Boost 1.75 CONFIG REQUIRED)
 
 include(cmake/library.cmake)

@@ -52,7 +52,6 @@ COOP_DEVICE void solve_with(Problem& problem, Options&... options) {
                   "coop: a temp_storage is divided among a block's groups, so make the warp from its block: "
                   "coop::this_warp warp{block}");
     auto& storage = find_option<option_kind::temp_storage>(options...);
-    if (!hardware::is_shared(storage.bytes)) hardware::trap("coop: a temp_storage must be in shared memory");
     solve<option_type<option_kind::temp_storage, Options...>::size>(problem, storage.bytes);
   } else {
     solve(problem);

@@ -104,6 +104,14 @@ __global__ void sort_by_broken(int* keys, int* values, broken_less less) {
   coop::store(group, values + first, sorted.values);
 }
 
+template <class Shape>
+__global__ void sort_part_by_broken(int* keys, broken_less less) {
+  const typename Shape::type group = Shape::make();
+  int* tile = keys + (Shape::index() * Shape::threads * 5);
+  const auto valid = coop::valid_items(Shape::threads * 3);
+  coop::store(group, tile, coop::merge_sort_keys(group, coop::load<5>(group, tile), coop::by(less), valid), valid);
+}
+
 }  // namespace
 
 TEST_CASE("scalars and arrays sort, and stay as they were") {
@@ -172,5 +180,8 @@ TEMPLATE_TEST_CASE("a broken comparator loses nothing in a group", "", lone_warp
            broken_less{answer});
     CHECK(std::ranges::is_permutation(device_keys.to_host(), keys));
     CHECK(values.to_host() == device_keys.to_host());
+
+    launch(sort_part_by_broken<TestType>, 1, TestType::block_threads, device_keys.data(), broken_less{answer});
+    CHECK(std::ranges::is_permutation(device_keys.to_host(), keys));
   }
 }

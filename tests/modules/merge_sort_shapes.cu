@@ -43,6 +43,7 @@ TEST_CASE("lanes sort pairs") {
 
 TEST_CASE("a warp made without its block sorts") {
   check_sort<lone_warp, 3, float, int, stable, partial>();
+  check_sort<lone_warp, 2, unsigned, no_value, opaque, partial>();
   check_sort<lone_warp, 2, std::uint64_t, blob<12>>();
 }
 
@@ -54,6 +55,7 @@ TEST_CASE("blocks sort keys") {
   check_sort<block<128>, 11, unsigned>();
   check_sort<block<128>, 6, unsigned, no_value, opaque>();
   check_sort<block<128>, 4, unsigned, no_value, opaque, stable, partial>();
+  check_sort<block<128>, 3, unsigned, no_value, opaque, partial>();
   check_sort<block<256>, 16, int>();
   check_sort<block<1024>, 2, unsigned>();
 }
@@ -71,5 +73,6 @@ TEST_CASE("blocks of any size sort") {
   check_sort<block<7>, 3, float, indices_t, stable, partial>();
   check_sort<block<40>, 2, unsigned, int, opaque, stable>();
   check_sort<block<96>, 5, int>();
+  check_sort<block<35>, 3, unsigned, int, opaque, partial>();
   check_sort<block<192>, 4, unsigned, no_value, partial>();
 }

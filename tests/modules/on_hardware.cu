@@ -48,6 +48,7 @@ TEST_CASE("a captured graph sorts other data on each replay") {
   unsigned* between = nullptr;
   check(cudaMallocAsync(&between, large.size() * sizeof(unsigned), gpu.stream()), "allocate");
   coop::merge_sort_keys(gpu, small, small);
+  CHECK_THROWS_AS(coop::merge_sort_keys(gpu, coop::counted(static_cast<unsigned*>(nullptr), 9), small), coop::error);
   coop::merge_sort_keys(gpu, large, coop::counted(between, large.size()));
   check(cudaMemcpyAsync(large.data(), between, large.size() * sizeof(unsigned), cudaMemcpyDefault, gpu.stream()),
         "copy");

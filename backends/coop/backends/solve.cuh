@@ -41,7 +41,10 @@ COOP_DEVICE void solve(Problem& problem) {
 template <cuda::std::size_t Bytes, problem Problem, architecture Arch = hardware::oldest(hardware::this_pass{})>
 COOP_DEVICE void solve(Problem& problem, cuda::std::byte* area) {
   constexpr cuda::std::size_t limit = detail::team_share<typename Problem::team_type>(Bytes);
-  if constexpr (block_scratch_bytes<Problem, limit> != 0) problem.team.sync();
+  if constexpr (block_scratch_bytes<Problem, limit> != 0) {
+    if (!hardware::is_shared(area)) hardware::trap("coop: a temp_storage must be in shared memory");
+    problem.team.sync();
+  }
   detail::run_provider<limit, Arch>(problem, detail::team_part<Bytes>(problem.team, area));
 }
 

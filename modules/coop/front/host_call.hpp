@@ -15,7 +15,10 @@ namespace coop::detail {
 /// One call on `count` items. It throws `coop::error` for a bad argument before anything is enqueued.
 class host_call {
  public:
-  host_call(const char* operation, std::size_t count) : operation_{operation}, count_{count} {}
+  host_call(const char* operation, const device& gpu, std::size_t count)
+      : operation_{operation}, gpu_{gpu}, count_{count} {}
+
+  [[nodiscard]] cudaStream_t stream() const { return gpu_.stream(); }
 
   template <class Input>
   void reads(const char* name, Input& input) {
@@ -39,7 +42,7 @@ class host_call {
   }
 
   template <class Problem, class... Options>
-  void solve(const device& gpu, Problem& problem, const Options&... options) {
+  void solve(Problem& problem, const Options&... options) {
     const auto solution = count_ == 0 ? device_solution<Problem>{} : solution_for(problem);
     // Scratch may come at any alignment, so ask for enough to align it.
     const std::size_t bytes = solution.scratch_bytes == 0 ? 0 : solution.scratch_bytes + device_scratch_alignment;
@@ -48,7 +51,7 @@ class host_call {
       memory = bytes == 0 ? nullptr : std::align(device_scratch_alignment, solution.scratch_bytes, memory, space);
       if (count_ != 0) solution.run(problem, static_cast<std::byte*>(memory));
     };
-    supply(find_option<option_kind::scratch>(options..., gpu), bytes, run);
+    supply(find_option<option_kind::scratch>(options..., gpu_), bytes, run);
   }
 
  private:
@@ -83,7 +86,7 @@ class host_call {
 
   void check_memory() const {
     for (const extent& one : extents_) {
-      if (!hardware::is_reachable(one.begin) || !hardware::is_reachable(one.end - 1)) {
+      if (!hardware::is_reachable(one.begin, stream()) || !hardware::is_reachable(one.end - 1, stream())) {
         refuse(std::string{one.name} + " is not in memory that this GPU can reach");
       }
       if (one.twin == nullptr) continue;
@@ -121,6 +124,7 @@ class host_call {
   }
 
   const char* operation_;
+  device gpu_;
   std::size_t count_;
   std::vector<extent> extents_;
 };

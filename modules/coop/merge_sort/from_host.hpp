@@ -12,8 +12,8 @@ namespace detail {
 
 template <class Architectures, class Value, class Keys, class KeysOut, class ValuesIn, class ValuesOut,
           class... Options>
-void merge_sort_on_device(host_call& call, const device& gpu, Keys& keys, KeysOut& keys_out, ValuesIn values_in,
-                          ValuesOut values_out, const Options&... options) {
+void merge_sort_on_device(host_call& call, Keys& keys, KeysOut& keys_out, ValuesIn values_in, ValuesOut values_out,
+                          const Options&... options) {
   using given = option_set<Options...>;
   using key = element_of<Keys>;
   static_assert(given::template are_among<option_kind::descending, option_kind::stable, option_kind::by,
@@ -26,14 +26,14 @@ void merge_sort_on_device(host_call& call, const device& gpu, Keys& keys, KeysOu
   device_merge_sort_problem<device_team<Architectures>, key, Value, decltype(input_of(keys)),
                             decltype(output_of<key>(keys_out)), ValuesIn, ValuesOut, order_type_in<key, Options...>,
                             given::template has<option_kind::stable>, registry_in<Options...>>
-      problem{{gpu.stream()},
+      problem{{call.stream()},
               input_of(keys),
               output_of<key>(keys_out),
               values_in,
               values_out,
               static_cast<std::int64_t>(std::size(keys)),
               order_in<key>(options...)};
-  call.solve(gpu, problem, options...);
+  call.solve(problem, options...);
 }
 
 }  // namespace detail
@@ -42,9 +42,9 @@ void merge_sort_on_device(host_call& call, const device& gpu, Keys& keys, KeysOu
 template <device_range Keys, device_output KeysOut, class... Options,
           class Architectures = hardware::compiled_architectures>
 void merge_sort_keys(const device& gpu, Keys&& keys, KeysOut&& keys_out, const Options&... options) {
-  detail::host_call call{"merge_sort_keys", static_cast<std::size_t>(std::size(keys))};
-  detail::merge_sort_on_device<Architectures, no_value>(
-      call, gpu, keys, keys_out, static_cast<const no_value*>(nullptr), static_cast<no_value*>(nullptr), options...);
+  detail::host_call call{"merge_sort_keys", gpu, static_cast<std::size_t>(std::size(keys))};
+  detail::merge_sort_on_device<Architectures, no_value>(call, keys, keys_out, static_cast<const no_value*>(nullptr),
+                                                        static_cast<no_value*>(nullptr), options...);
 }
 
 /// Enqueues a sort of `keys` that moves each value with its key. Each output may be its own input.
@@ -53,11 +53,11 @@ template <device_range Keys, device_values Values, device_output KeysOut, device
 void merge_sort_pairs(const device& gpu, Keys&& keys, Values&& values, KeysOut&& keys_out, ValuesOut&& values_out,
                       const Options&... options) {
   const auto count = static_cast<std::size_t>(std::size(keys));
-  detail::host_call call{"merge_sort_pairs", count};
+  detail::host_call call{"merge_sort_pairs", gpu, count};
   call.reads("values", values);
   call.writes("values_out", values_out, "values");
   const auto sort = [&]<class Value>(auto values_in, std::type_identity<Value>) {
-    detail::merge_sort_on_device<Architectures, Value>(call, gpu, keys, keys_out, values_in,
+    detail::merge_sort_on_device<Architectures, Value>(call, keys, keys_out, values_in,
                                                        detail::output_of<Value>(values_out), options...);
   };
 

@@ -14,6 +14,7 @@ namespace coop::hardware {
 inline int lane_id() { return emulator::lane(); }
 [[noreturn]] inline void trap(const char* message) { emulator::fail(message); }
 inline std::uint32_t opaque_one() { return 1; }
+inline std::uint32_t known_only_now(std::uint32_t value) { return value; }
 inline std::uint32_t multiply_add(std::uint32_t a, std::uint32_t b, std::uint32_t c) { return (a * b) + c; }
 
 inline std::uint32_t select(bool flag, std::uint32_t if_set, std::uint32_t otherwise) {
@@ -22,6 +23,8 @@ inline std::uint32_t select(bool flag, std::uint32_t if_set, std::uint32_t other
 inline std::uint32_t select_product(bool flag, std::uint32_t a, std::uint32_t b, std::uint32_t otherwise) {
   return flag ? a * b : otherwise;
 }
+
+inline void increment_if(bool flag, int& number) { number += flag ? 1 : 0; }
 
 template <class Owner, std::size_t Bytes>
 cuda::std::byte* static_shared() {

@@ -64,6 +64,24 @@ cudaError_t cudaStreamSynchronize(cudaStream_t /*stream*/) { return cudaSuccess;
 cudaError_t cudaDeviceSynchronize() { return cudaSuccess; }
 cudaError_t cudaThreadExchangeStreamCaptureMode(cudaStreamCaptureMode* /*mode*/) { return cudaSuccess; }
 
+// Nothing is ever captured, so there is no graph to ask about.
+cudaError_t cudaStreamGetCaptureInfo(cudaStream_t /*stream*/, cudaStreamCaptureStatus* status,
+                                     unsigned long long* /*id*/, cudaGraph_t* /*graph*/,
+                                     const cudaGraphNode_t** /*dependencies*/, const cudaGraphEdgeData** /*edges*/,
+                                     size_t* /*count*/) {
+  *status = cudaStreamCaptureStatusNone;
+  return cudaSuccess;
+}
+cudaError_t cudaGraphGetNodes(cudaGraph_t /*graph*/, cudaGraphNode_t* /*nodes*/, size_t* /*count*/) {
+  return cudaErrorNotSupported;
+}
+cudaError_t cudaGraphNodeGetType(cudaGraphNode_t /*node*/, cudaGraphNodeType* /*type*/) {
+  return cudaErrorNotSupported;
+}
+cudaError_t cudaGraphMemAllocNodeGetParams(cudaGraphNode_t /*node*/, cudaMemAllocNodeParams* /*parameters*/) {
+  return cudaErrorNotSupported;
+}
+
 cudaError_t cudaGetDevice(int* device) {
   *device = 0;
   return cudaSuccess;

@@ -30,6 +30,12 @@ COOP_DEVICE cuda::std::uint32_t opaque_one() {
   return one;
 }
 
+/// `value`, but as if it were known only here, so that nothing that depends on it is computed earlier.
+COOP_DEVICE cuda::std::uint32_t known_only_now(cuda::std::uint32_t value) {
+  asm volatile("" : "+r"(value));
+  return value;
+}
+
 /// `a * b + c` as one instruction that the optimiser does not regroup with its neighbours.
 COOP_DEVICE cuda::std::uint32_t multiply_add(cuda::std::uint32_t a, cuda::std::uint32_t b, cuda::std::uint32_t c) {
   cuda::std::uint32_t result = 0;
@@ -53,6 +59,10 @@ COOP_DEVICE cuda::std::uint32_t select_product(bool flag, cuda::std::uint32_t a,
       : "+r"(otherwise)
       : "r"(flag ? 1 : 0), "r"(a), "r"(b));
   return otherwise;
+}
+
+COOP_DEVICE void increment_if(bool flag, int& number) {
+  asm("{ .reg .pred p; setp.ne.u32 p, %1, 0; @p add.s32 %0, %0, 1; }" : "+r"(number) : "r"(flag ? 1 : 0));
 }
 
 /// This block's area for `Owner`. Each pair of arguments names a separate area.

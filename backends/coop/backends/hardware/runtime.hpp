@@ -6,6 +6,7 @@
 #include <map>
 #include <mutex>
 #include <string>
+#include <vector>
 
 #include <cuda_runtime_api.h>
 
@@ -26,15 +27,39 @@ inline int current_device() {
   return device;
 }
 
-/// Whether a kernel on the current GPU may access `address`.
-inline bool is_reachable(const void* address) {
+/// Whether the graph that `stream` is capturing allocates `address`. Until it runs, CUDA knows nothing of such memory.
+inline bool is_allocated_in_capture(const void* address, cudaStream_t stream) {
+  cudaStreamCaptureStatus status{};
+  cudaGraph_t graph = nullptr;
+  check(cudaStreamGetCaptureInfo(stream, &status, nullptr, &graph), "query the stream");
+  if (status != cudaStreamCaptureStatusActive) return false;
+
+  std::size_t count = 0;
+  check(cudaGraphGetNodes(graph, nullptr, &count), "count a graph's nodes");
+  std::vector<cudaGraphNode_t> nodes(count);
+  if (count != 0) check(cudaGraphGetNodes(graph, nodes.data(), &count), "list a graph's nodes");
+  for (cudaGraphNode_t node : nodes) {
+    cudaGraphNodeType type{};
+    check(cudaGraphNodeGetType(node, &type), "query a graph's node");
+    if (type != cudaGraphNodeTypeMemAlloc) continue;
+    cudaMemAllocNodeParams allocation{};
+    check(cudaGraphMemAllocNodeGetParams(node, &allocation), "query a graph's allocation");
+    const auto offset = reinterpret_cast<std::uintptr_t>(address) - reinterpret_cast<std::uintptr_t>(allocation.dptr);
+    if (offset < allocation.bytesize) return true;
+  }
+  return false;
+}
+
+/// Whether a kernel in `stream`, on the current GPU, may access `address`.
+inline bool is_reachable(const void* address, cudaStream_t stream) {
   cudaPointerAttributes attributes{};
   check(cudaPointerGetAttributes(&attributes, address), "look up an address");
-  if (attributes.type != cudaMemoryTypeUnregistered) return attributes.devicePointer != nullptr;
+  if (attributes.devicePointer != nullptr && attributes.type != cudaMemoryTypeUnregistered) return true;
   int reaches_pageable_memory = 0;
   check(cudaDeviceGetAttribute(&reaches_pageable_memory, cudaDevAttrPageableMemoryAccess, current_device()),
         "query the GPU");
-  return address != nullptr && reaches_pageable_memory != 0;
+  return (attributes.type == cudaMemoryTypeUnregistered && address != nullptr && reaches_pageable_memory != 0) ||
+         is_allocated_in_capture(address, stream);
 }
 
 /// A pool that never gives memory back to the driver by itself, unlike the default one, which does at every sync.

@@ -24,8 +24,9 @@ struct lane_merges {
   }
 
   /// The rank bit of the runs that a level lays out from the last lane to the first, as the next level needs them.
+  /// Single items need no such runs: their first stage reaches for the mirrored lane instead.
   COOP_HOST_DEVICE static constexpr int backward_bit(int level) {
-    return level == levels ? 0 : partner_bit(level + 1, 0);
+    return level == levels || Items == 1 ? 0 : partner_bit(level + 1, 0);
   }
 
   /// The middle one of an odd number of items is not traded either. This is the lane where a level leaves `rank`'s.
@@ -47,29 +48,36 @@ COOP_DEVICE void trade_upper_halves(const Lanes& lanes, thread_data<Record, Item
     records[index] = lanes.shuffle_xor(records[index], rank_bit);
 }
 
-/// One level of merging. With `Paired`, the first stage's trade has already happened.
+/// The stages of one level that compare different lanes, from `Stage` on.
+template <int Level, int Stage, bool Paired, class Lanes, class Record, int Items, class Exchanger>
+COOP_DEVICE void compare_across_lanes(const Lanes& lanes, thread_data<Record, Items>& records,
+                                      const Exchanger& exchange) {
+  using merges = lane_merges<Lanes::size, Items>;
+  constexpr int half = Items / 2;
+  constexpr int partner = merges::partner_bit(Level, Stage);
+  constexpr word backward = ranks_with(merges::backward_bit(Level));
+  const word own = word{1} << lanes.rank();
+
+  if constexpr (Stage > 0 || !Paired) trade_upper_halves(lanes, records, partner);
+  constexpr word send_lesser = ranks_with(merges::partner_bit(Level, (Stage + 1) % Level)) ^ backward;
+  COOP_UNROLL
+  for (int index = 0; index < half; ++index)
+    exchange.order(records[index], records[Items - 1 - index], (own & send_lesser) != 0);
+
+  if constexpr (Items % 2 == 1) {
+    constexpr word keep_greater = ranks_with(partner) ^ backward;
+    constexpr int reach = Items == 1 && Stage == 0 && !Paired ? (2 * partner) - 1 : partner;
+    exchange.keep(records[half], lanes.shuffle_xor(records[half], reach), (own & keep_greater) != 0);
+  }
+  if constexpr (Stage + 1 < Level) compare_across_lanes<Level, Stage + 1, Paired>(lanes, records, exchange);
+}
+
+/// One level of merging. With `Paired`, the input is one bitonic sequence, as it is after the first stage's trade.
 template <int Level, bool Paired = false, class Lanes, class Record, int Items, class Exchanger>
 COOP_DEVICE void merge_lanes(const Lanes& lanes, thread_data<Record, Items>& records, const Exchanger& exchange) {
   using merges = lane_merges<Lanes::size, Items>;
   constexpr int half = Items / 2;
-  const word own_bit = word{1} << lanes.rank();
-  const auto keeps_greater = [&](int rank_bit) {
-    return (own_bit & (ranks_with(rank_bit) ^ ranks_with(merges::backward_bit(Level)))) != 0;
-  };
-
-  COOP_UNROLL
-  for (int stage = 0; stage < Level; ++stage) {
-    const int partner = merges::partner_bit(Level, stage);
-    const int next_partner = merges::partner_bit(Level, (stage + 1) % Level);
-    if (stage > 0 || !Paired) trade_upper_halves(lanes, records, partner);
-    COOP_UNROLL
-    for (int index = 0; index < half; ++index) {
-      exchange.order(records[index], records[Items - 1 - index], keeps_greater(next_partner));
-    }
-    if constexpr (Items % 2 == 1) {
-      exchange.keep(records[half], lanes.shuffle_xor(records[half], partner), keeps_greater(partner));
-    }
-  }
+  compare_across_lanes<Level, 0, Paired>(lanes, records, exchange);
 
   // After a last trade each lane holds the right items, as a bitonic sequence.
   trade_upper_halves(lanes, records, merges::partner_bit(Level, 0));

@@ -93,43 +93,29 @@ COOP_DEVICE void merge_columns(Record* rows, int rank, const Exchanger& exchange
 template <int RunThreads, kernel_team Team, class Record, int Items>
 inline constexpr cuda::std::size_t bitonic_sort_bytes = RunThreads > warp_size ? sizeof(Record) * Team::size* Items : 0;
 
-/// `merge_columns` for a number of warps that is known only at run time, from `Warps` to `MostWarps`.
-template <int Warps, int MostWarps, int Items, class Record, class Exchanger>
-COOP_DEVICE void merge_warps(unsigned warps, unsigned thread, Record* rows, const Exchanger& exchange) {
-  constexpr unsigned threads = Warps * warp_size;
-  if (Warps == MostWarps || warps == Warps) {
-    merge_columns<Warps, Items>(rows + (thread / threads * threads * Items), thread % threads, exchange);
-  } else if constexpr (Warps < MostWarps) {
-    merge_warps<2 * Warps, MostWarps, Items>(warps, thread, rows, exchange);
-  }
-}
-
 /// Sorts each run of `RunThreads` threads, a power of two, into blocked order. Not stable. A team that gave it
 /// scratch must sync before using that again.
 template <int RunThreads, kernel_team Team, class Record, int Items, class Exchanger>
 COOP_DEVICE void bitonic_sort(const Team& team, thread_data<Record, Items>& records, const Exchanger& exchange,
                               cuda::std::byte* scratch) {
-  const auto lanes = lanes_of<min_of(RunThreads, warp_size)>(team);
-  sort_lanes(lanes, records, exchange);
+  if constexpr (RunThreads <= warp_size) {
+    sort_lanes(lanes_of<RunThreads>(team), records, exchange);
+  } else {
+    bitonic_sort<RunThreads / 2>(team, records, exchange, scratch);
 
-  if constexpr (RunThreads > warp_size) {
-    constexpr int most_warps = RunThreads / warp_size;
+    constexpr int run_warps = RunThreads / warp_size;
+    const auto warp = lanes_of<warp_size>(team);
     auto* rows = reinterpret_cast<Record*>(scratch);
     const warp_row<Record, Items> row{rows + (team.thread / warp_size * row.size)};
-#ifdef TUNE_ROLL
-    COOP_NO_UNROLL
-#else
-    COOP_UNROLL
-#endif
-    for (unsigned warps = 2; warps <= most_warps; warps *= 2) {
-      lanes.sync();
-      row.write(lanes.rank(), records, (team.thread & (warps * (warp_size / 2))) != 0);
-      team.sync();
-      merge_warps<2, most_warps, Items>(warps, team.thread, rows, exchange);
-      team.sync();
-      row.read_paired(lanes.rank(), records);
-      merge_lanes<lane_merges<warp_size, Items>::levels, true>(lanes, records, exchange);
-    }
+
+    warp.sync();
+    row.write(warp.rank(), records, (team.thread & (RunThreads / 2)) != 0);
+    team.sync();
+    merge_columns<run_warps, Items>(rows + (team.thread / RunThreads * run_warps * row.size), team.thread % RunThreads,
+                                    exchange);
+    team.sync();
+    row.read_paired(warp.rank(), records);
+    merge_lanes<lane_merges<warp_size, Items>::levels, true>(warp, records, exchange);
   }
 }
 

@@ -28,15 +28,14 @@ struct shared_merge {
   using family = merge_sort_family;
   static constexpr team_kind teams = team_kind::lanes | team_kind::block;
   static constexpr architecture_range architectures{};
-  static constexpr const char* needs =
-      "a block, heavy values, or many items a lane that are stable or partial under a comparator";
+  static constexpr const char* needs = "a block, heavy values, or a partial tile under a comparator";
 
   template <class Problem>
   using sort = detail::comparison_sort<Problem, detail::lane_memory::shared>;
 
   template <class Problem>
   static constexpr bool serves = Problem::team_type::kind == team_kind::block || detail::has_heavy_values<Problem> ||
-                                 detail::merges_from_threads<Problem>;
+                                 detail::merges_from_threads<Problem> || detail::pads_tail<Problem>;
 
   template <class Problem>
   static constexpr cuda::std::size_t scratch_bytes = sort<Problem>::scratch_bytes;

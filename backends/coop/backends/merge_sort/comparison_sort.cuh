@@ -6,7 +6,7 @@
 #include <coop/registry/order.hpp>
 
 #ifndef TUNE_MERGE
-#define TUNE_MERGE (Problem::items >= 5 && Problem::team_type::size <= 32)
+#define TUNE_MERGE (Problem::items >= 5 && Problem::partial)
 #endif
 
 namespace coop::detail {
@@ -71,35 +71,50 @@ struct as_positions {
 /// Whether a sort may use shared memory within a warp, or must keep everything in registers there.
 enum class lane_memory : unsigned char { shared, none };
 
-/// A network pays for positions in each of its many comparisons, while a merge needs none. With enough items a thread
-/// to spread a merge's search over, merging from single threads up is cheaper.
 template <class Problem>
-concept merges_from_threads =
-    record_order<Problem>::by_position && !record_order<Problem>::by_code && !sortable_as_codes<Problem> && TUNE_MERGE;
+concept has_opaque_order = !record_order<Problem>::by_code && !sortable_as_codes<Problem>;
+
+/// A partial tile that need not be stable is padded, which spares its records their positions.
+template <class Problem>
+concept pads_tail = has_opaque_order<Problem> && Problem::partial && !Problem::stable;
+
+/// A network pays for stability in each of its many comparisons, while a merge gets it free. With enough items a
+/// thread to spread a merge's search over, merging from single threads up is cheaper.
+template <class Problem>
+concept merges_from_threads = has_opaque_order<Problem> && Problem::stable && TUNE_MERGE;
 
 /// Whether more than one word would have to travel with each key.
 template <class Problem>
-concept has_heavy_values =
-    (merges_from_threads<Problem> ? words_in<typename Problem::value_type>
-                                  : record_order<Problem>::size - words_in<typename Problem::key_type>) > 1;
+concept has_heavy_values = (merges_from_threads<Problem> || pads_tail<Problem>
+                                ? words_in<typename Problem::value_type>
+                                : record_order<Problem>::size - words_in<typename Problem::key_type>) > 1;
 
 /// Solves a problem that cannot be simplified further.
 template <class Problem, lane_memory Memory>
 struct comparison_sort {
   using team = typename Problem::team_type;
+  static constexpr bool pads = Memory == lane_memory::shared && pads_tail<Problem>;
+  static constexpr bool has_light_records = record_order < Problem, Problem::stable,
+                        Problem::partial && !pads > ::size == 1;
 
-  /// Across warps a network beats merging only for the lightest records.
-  static constexpr int run_threads =
-      Memory == lane_memory::shared && merges_from_threads<Problem>
-          ? 1
-          : power_of_two_factor(team::size, record_order<Problem>::size == 1 ? max_block_threads : warp_size);
+  static constexpr int run_threads = [] {
+    if (Memory == lane_memory::shared && merges_from_threads<Problem>) return 1;
+    // Across warps a network beats merging only for records of one word.
+    const int longest = power_of_two_factor(team::size, max_block_threads);
+    return has_light_records && (!pads || longest == team::size) ? longest : widest_lanes<team>;
+  }();
   static constexpr cuda::std::size_t scratch_bytes =
-      max_of(sort_runs_bytes<run_threads, Problem>, merge_runs_bytes<run_threads, Problem>);
+      max_of(pads ? sort_padded_runs_bytes<run_threads, Problem> : sort_runs_bytes<run_threads, Problem>,
+             merge_runs_bytes<run_threads, Problem>);
 
   template <architecture Arch>
   COOP_DEVICE static void run(Problem& problem, cuda::std::byte* scratch) {
-    sort_runs<run_threads, Arch>(problem, scratch);
-    if constexpr (run_threads < team::size) merge_runs<run_threads>(problem, scratch);
+    if constexpr (pads) {
+      sort_padded_runs<run_threads, Arch>(problem, scratch);
+    } else {
+      sort_runs<run_threads, Arch>(problem, scratch);
+    }
+    if constexpr (run_threads < team::size) merge_runs<run_threads, Arch>(problem, scratch);
   }
 };
 

@@ -144,7 +144,8 @@ __global__ void __launch_bounds__(Tile::threads)
   auto keys = make_items<Tile::items>([](int /*index*/) { return zeroed<key>(); });
   Tile::for_striped(valid, [&](int index, int position) { keys[index] = from.keys[source_of(position)]; });
   Tile::for_striped(valid, [&](int index, int position) { merger.tile().write(position, keys[index]); });
-  [[maybe_unused]] const auto origins = merger.merge({0, from_left, valid}, order, keys);
+  [[maybe_unused]] const auto origins =
+      merger.template merge<hardware::oldest(hardware::this_pass{})>({0, from_left, valid}, order, keys);
 
   merger.tile().write_blocked(team.rank(), keys);
   team.sync();

@@ -2,29 +2,23 @@
 #pragma once
 
 #include <coop/backends/merge_sort/wiring.hpp>
-#include <coop/backends/steps/words.cuh>
+#include <coop/backends/steps/mover.cuh>
 #include <coop/registry/thread_data.hpp>
-
-#ifndef TUNE_OFFLOAD
-#define TUNE_OFFLOAD 2
-#endif
 
 namespace coop::detail {
 
 /// The order of records that are a single unsigned word, which min and max can sort.
 struct word_less {
   static constexpr bool ties_are_identical = true;
+  static constexpr bool is_costly = false;
   COOP_DEVICE bool operator()(const words<1>& left, const words<1>& right) const { return left[0] < right[0]; }
 };
 
-/// Orders records by `Less`. Compare, select, min and max share one half-rate pipe, so where the integer multiplier
-/// would stand idle it takes over part of the work, disguised as multiplications by an opaque one.
+/// Orders records by `Less`.
 template <architecture Arch, class Less>
 class exchanger {
-  static constexpr bool uses_multiplier = hardware::has_spare_multiplier<Arch>;
-
  public:
-  COOP_DEVICE explicit exchanger(const Less& less) : less_{less}, one_{uses_multiplier ? hardware::opaque_one() : 1} {}
+  COOP_DEVICE explicit exchanger(const Less& less) : less_{less} {}
 
   /// Leaves the lesser record in `first`, or the greater one if `reversed`.
   template <int Words>
@@ -37,9 +31,7 @@ class exchanger {
   COOP_DEVICE void keep(words<Words>& own, const words<Words>& other, bool greater) const {
     const bool other_is_less = less_(other, own);
     const bool differ = Less::ties_are_identical || other_is_less != less_(own, other);
-    const bool takes = differ && other_is_less != greater;
-    COOP_UNROLL
-    for (int index = 0; index < Words; ++index) copy_if(takes, own[index], other[index]);
+    move_.copy_if(differ && other_is_less != greater, own, other);
   }
 
   /// Runs a network over one thread's records.
@@ -47,7 +39,7 @@ class exchanger {
   COOP_DEVICE void run(thread_data<words<Words>, Items>& records) const {
     if constexpr (cuda::std::is_same_v<Less, word_less>) {
       for_each_pair<Network, Items>(
-          [&](wire_pair wires, int step) { order_words(records[wires.low][0], records[wires.high][0], step); });
+          [&](wire_pair wires, int step) { move_.order(records[wires.low][0], records[wires.high][0], step); });
     } else {
       run<Network>(records, Items);
     }
@@ -74,27 +66,16 @@ class exchanger {
   COOP_DEVICE void swap_if(bool swaps, words<Words>& first, words<Words>& second) const {
     COOP_UNROLL
     for (int index = 0; index < Words; ++index) {
-      const word old_first = first[index];
-      first[index] = hardware::select(swaps, second[index], old_first);
-      copy_if(swaps, second[index], old_first);
+      if (Less::is_costly && index == 0) {
+        move_.swap_aside_if(swaps, first[index], second[index]);
+      } else {
+        move_.swap_if(swaps, first[index], second[index]);
+      }
     }
   }
 
-  COOP_DEVICE void copy_if(bool copies, word& to, word from) const {
-    to = uses_multiplier ? hardware::select_product(copies, from, one_, to) : hardware::select(copies, from, to);
-  }
-
-  COOP_DEVICE void order_words(word& low, word& high, int step) const {
-    const word least = min_of(low, high);
-    // The greater is the sum less the lesser. That is two multiply-adds for one max, so not every step can afford it.
-    const bool by_sum = uses_multiplier && step % TUNE_OFFLOAD != TUNE_OFFLOAD - 1;
-    high =
-        by_sum ? hardware::multiply_add(least, 0U - one_, hardware::multiply_add(low, one_, high)) : max_of(low, high);
-    low = least;
-  }
-
   Less less_;
-  word one_;
+  mover<Arch> move_;
 };
 
 }  // namespace coop::detail

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <coop/backends/steps/gather.cuh>
+#include <coop/backends/steps/mover.cuh>
 
 namespace coop::detail {
 
@@ -19,9 +20,10 @@ struct run_pair {
   [[nodiscard]] COOP_DEVICE Index left_at(Index position, Read read, const Order& order) const {
     Index low = max_of(begin, position - (end - middle));
     Index high = min_of(position, middle);
+    const Index mirror = right_at(position, 0) - 1;
     while (low < high) {
       const Index left = (low + high) >> 1;
-      if (order(read(right_at(position, left) - 1), read(left))) {
+      if (order(read(mirror - left), read(left))) {
         high = left;
       } else {
         low = left + 1;
@@ -48,7 +50,7 @@ class tile_merger {
 
   /// Gives this thread its blocked share of its pair's merge, and the positions that those keys came from. Call it
   /// once the tile is written; afterwards the scratch is free.
-  template <class Order>
+  template <architecture Arch, class Order>
   COOP_DEVICE thread_data<int, Items> merge(const run_pair<int>& runs, const Order& order,
                                             thread_data<Key, Items>& keys) const {
     const tile_type source = tile();
@@ -60,23 +62,20 @@ class tile_merger {
 
     auto origins = blocked_positions<Items>(team_);
     if (position < runs.end) {
+      const mover<Arch> move;
       int right = runs.right_at(position, left);
       Key left_key = source.read(left);
       Key right_key = source.read(right);
       COOP_UNROLL
       for (int index = 0; index < Items; ++index) {
         const bool takes_right = right < runs.end && (left >= runs.middle || order(right_key, left_key));
-        keys[index] = takes_right ? right_key : left_key;
+        keys[index] = move.select(takes_right, right_key, left_key);
         origins[index] = takes_right ? right : left;
-        const int next = origins[index] + 1;
-        const Key next_key = source.read(next);
-        if (takes_right) {
-          right = next;
-          right_key = next_key;
-        } else {
-          left = next;
-          left_key = next_key;
-        }
+        const Key next_key = source.read(origins[index] + 1);
+        hardware::increment_if(takes_right, right);
+        hardware::increment_if(!takes_right, left);
+        move.copy_if(takes_right, right_key, next_key);
+        move.copy_if(!takes_right, left_key, next_key);
       }
     }
 
@@ -106,7 +105,7 @@ inline constexpr cuda::std::size_t merge_runs_bytes =
                                       Problem::has_values ? gather_bytes<Team, Problem::items, Key> : 0);
 
 /// Finishes a problem whose runs of `RunThreads` threads are sorted.
-template <int RunThreads, class Problem>
+template <int RunThreads, architecture Arch, class Problem>
 COOP_DEVICE void merge_runs(Problem& problem, cuda::std::byte* scratch) {
   using team_type = typename Problem::team_type;
   using key = typename Problem::key_type;
@@ -120,7 +119,8 @@ COOP_DEVICE void merge_runs(Problem& problem, cuda::std::byte* scratch) {
       return min_of((first_rank + (runs * run_threads)) * Problem::items, valid_items);
     };
     merger.tile().write_blocked(problem.team.rank(), problem.keys);
-    [[maybe_unused]] const auto origins = merger.merge({bound(0), bound(1), bound(2)}, problem.order, problem.keys);
+    [[maybe_unused]] const auto origins =
+        merger.template merge<Arch>({bound(0), bound(1), bound(2)}, problem.order, problem.keys);
     if constexpr (Problem::has_values) problem.values = gather<key>(problem.team, problem.values, origins, scratch);
   }
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <coop/backends/merge_sort/bitonic_warps.cuh>
+#include <coop/backends/merge_sort/padding.cuh>
 #include <coop/backends/merge_sort/records.cuh>
 
 namespace coop::detail {
@@ -63,6 +64,41 @@ COOP_DEVICE void sort_runs(Problem& problem, cuda::std::byte* scratch) {
   } else {
     sort_runs_bitonically<RunThreads, Arch, Problem::partial>(problem, scratch);
   }
+}
+
+/// The threads of one run, as a team.
+template <int RunThreads, class Problem, class Team = typename Problem::team_type>
+using run_team = cuda::std::conditional_t<(RunThreads > warp_size), Team,
+                                          lanes_team<min_of(RunThreads, warp_size), Team::block_size>>;
+
+template <int RunThreads, class Problem>
+using run_padding =
+    padding<run_team<RunThreads, Problem>, typename record_order<Problem, false, false>::record, Problem::items>;
+
+template <int RunThreads, class Problem>
+inline constexpr cuda::std::size_t sort_padded_runs_bytes =
+    max_of(run_padding<RunThreads, Problem>::scratch_bytes * (Problem::team_type::size / RunThreads),
+           bitonic_sort_bytes<RunThreads, typename Problem::team_type,
+                              typename record_order<Problem, false, false>::record, Problem::items>);
+
+/// The same for a partial problem that need not be stable, at the price of a full one. A run is at most a warp, or
+/// else the whole team.
+template <int RunThreads, architecture Arch, class Problem>
+COOP_DEVICE void sort_padded_runs(Problem& problem, cuda::std::byte* scratch) {
+  using order = record_order<Problem, false, false>;
+  using padding_type = run_padding<RunThreads, Problem>;
+  const int run_index = problem.team.rank() / RunThreads;
+  const int valid_items = problem.valid_items - (run_index * RunThreads * Problem::items);
+  if (valid_items > 0) {
+    const run_team<RunThreads, Problem> run{problem.team.thread};
+    auto records = order::pack(problem);
+    const padding_type padded{run, records, valid_items, order{problem},
+                              scratch + (run_index * padding_type::scratch_bytes)};
+    bitonic_sort<RunThreads>(run, records, exchanger<Arch, order>{order{problem}}, scratch);
+    padded.remove(records);
+    order::unpack(records, problem);
+  }
+  if constexpr (RunThreads < Problem::team_type::size) problem.team.sync();
 }
 
 }  // namespace coop::detail

@@ -44,6 +44,8 @@ class tag_sort {
       sort_by_prefix<Arch>(ranked, make_items<items>([&](int index) { return ranked.keys[index] << position_bits; }),
                            scratch);
     } else if (!try_tags<Arch>(problem, ranked, scratch)) {
+      // This road is rare, so its addresses should not hold registers on the common one.
+      ranked.team.thread = hardware::known_only_now(ranked.team.thread);
       exact_sort::template run<Arch>(ranked, scratch);
     }
 
