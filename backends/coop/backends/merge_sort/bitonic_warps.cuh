@@ -94,28 +94,31 @@ template <int RunThreads, kernel_team Team, class Record, int Items>
 inline constexpr cuda::std::size_t bitonic_sort_bytes = RunThreads > warp_size ? sizeof(Record) * Team::size* Items : 0;
 
 /// Sorts each run of `RunThreads` threads, a power of two, into blocked order. Not stable. A team that gave it
-/// scratch must sync before using that again.
-template <int RunThreads, kernel_team Team, class Record, int Items, class Exchanger>
+/// scratch must sync before using that again. If `Padded`, the one run ends in records that no other exceeds, from
+/// position `valid_items` on; their order is not needed, so warps that hold only those rest.
+template <int RunThreads, bool Padded = false, kernel_team Team, class Record, int Items, class Exchanger>
 COOP_DEVICE void bitonic_sort(const Team& team, thread_data<Record, Items>& records, const Exchanger& exchange,
-                              cuda::std::byte* scratch) {
+                              cuda::std::byte* scratch, int valid_items = 0) {
+  const auto lanes = lanes_of<min_of(RunThreads, warp_size)>(team);
+  const bool rests = Padded && Team::size > warp_size && (team.rank() - lanes.rank()) * Items >= valid_items;
   if constexpr (RunThreads <= warp_size) {
-    sort_lanes(lanes_of<RunThreads>(team), records, exchange);
+    if (!rests) sort_lanes(lanes, records, exchange);
   } else {
-    bitonic_sort<RunThreads / 2>(team, records, exchange, scratch);
+    bitonic_sort<RunThreads / 2, Padded>(team, records, exchange, scratch, valid_items);
+    if (Padded && valid_items <= RunThreads / 2 * Items) return;
 
     constexpr int run_warps = RunThreads / warp_size;
-    const auto warp = lanes_of<warp_size>(team);
     auto* rows = reinterpret_cast<Record*>(scratch);
     const warp_row<Record, Items> row{rows + (team.thread / warp_size * row.size)};
 
-    warp.sync();
-    row.write(warp.rank(), records, (team.thread & (RunThreads / 2)) != 0);
+    lanes.sync();
+    row.write(lanes.rank(), records, (team.thread & (RunThreads / 2)) != 0);
     team.sync();
     merge_columns<run_warps, Items>(rows + (team.thread / RunThreads * run_warps * row.size), team.thread % RunThreads,
                                     exchange);
     team.sync();
-    row.read_paired(warp.rank(), records);
-    merge_lanes<lane_merges<warp_size, Items>::levels, true>(warp, records, exchange);
+    row.read_paired(lanes.rank(), records);
+    if (!rests) merge_lanes<lane_merges<warp_size, Items>::levels, true>(lanes, records, exchange);
   }
 }
 

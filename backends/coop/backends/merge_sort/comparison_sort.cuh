@@ -5,10 +5,6 @@
 #include <coop/backends/merge_sort/sort_runs.cuh>
 #include <coop/registry/order.hpp>
 
-#ifndef TUNE_MERGE
-#define TUNE_MERGE (Problem::items >= 5 && Problem::partial)
-#endif
-
 namespace coop::detail {
 
 /// Another problem on the same team and tile.
@@ -78,10 +74,10 @@ concept has_opaque_order = !record_order<Problem>::by_code && !sortable_as_codes
 template <class Problem>
 concept pads_tail = has_opaque_order<Problem> && Problem::partial && !Problem::stable;
 
-/// A network pays for stability in each of its many comparisons, while a merge gets it free. With enough items a
-/// thread to spread a merge's search over, merging from single threads up is cheaper.
+/// A network pays for stability and for invalid items in each of its many comparisons, while a merge gets both free.
+/// With enough items a thread to spread a merge's search over, merging from single threads up is then cheaper.
 template <class Problem>
-concept merges_from_threads = has_opaque_order<Problem> && Problem::stable && TUNE_MERGE;
+concept merges_from_threads = has_opaque_order<Problem> && Problem::stable && Problem::partial && Problem::items >= 5;
 
 /// Whether more than one word would have to travel with each key.
 template <class Problem>

@@ -21,14 +21,19 @@ struct run_pair {
     Index low = max_of(begin, position - (end - middle));
     Index high = min_of(position, middle);
     const Index mirror = right_at(position, 0) - 1;
-    while (low < high) {
-      const Index left = (low + high) >> 1;
+    const auto probe = [&](Index left) {
       if (order(read(mirror - left), read(left))) {
         high = left;
       } else {
         low = left + 1;
       }
+    };
+    // Runs that do not interleave, as those of sorted or reversed data, are found at the ends.
+    if (high - low > warp_size) {
+      probe(high - 1);
+      if (low < high) probe(low);
     }
+    while (low < high) probe((low + high) >> 1);
     return low;
   }
 

@@ -37,11 +37,15 @@ class padding {
   }
 
   /// Brings any displaced records back before the tail. A block's scratch need not be free yet.
-  COOP_DEVICE void remove(records_type& records) const {
+  COOP_DEVICE void remove(records_type& records) {
+    // Or a flag for each item would be kept in registers all through the sort.
+    own_valid_ = static_cast<int>(hardware::known_only_now(own_valid_));
     bool has_displaced = false;
     COOP_UNROLL
     for (int index = 0; index < Items; ++index) has_displaced = is_displaced(records, index) || has_displaced;
-    if (team_.any(has_displaced)) bring_back(records);
+    if (!team_.any(has_displaced)) return;
+    team_.thread = hardware::known_only_now(team_.thread);
+    bring_back(records);
   }
 
  private:
@@ -87,12 +91,17 @@ class padding {
     auto* displaced = reinterpret_cast<Record*>(scratch_);
     COOP_UNROLL
     for (int index = 0; index < Items; ++index) {
-      if (is_displaced(records, index)) displaced[--next.displaced] = records[index];
+      const bool leaves = is_displaced(records, index);
+      next.displaced -= leaves ? 1 : 0;
+      if (leaves) displaced[next.displaced] = records[index];
     }
     team_.sync();
     COOP_UNROLL
     for (int index = 0; index < Items; ++index) {
-      if (is_intruder(records, index) && --next.intruders < total.displaced) records[index] = displaced[next.intruders];
+      // The count steps outside the `if`: ptxas 13.0 gets the address wrong after a conditional decrement.
+      const bool intrudes = is_intruder(records, index);
+      next.intruders -= intrudes ? 1 : 0;
+      if (intrudes && next.intruders < total.displaced) records[index] = displaced[next.intruders];
     }
     team_.sync();
   }

@@ -39,7 +39,7 @@ class tag_sort {
 
   template <architecture Arch>
   COOP_DEVICE static void run(Problem& problem, cuda::std::byte* scratch) {
-    ranking ranked{problem.team, codes_of(problem), companions_of(problem), {}, Problem::tile_items};
+    ranking ranked{problem.team, codes_of(problem), companions_of(problem), {}, problem.valid_items};
     if constexpr (code_fits_tag) {
       sort_by_prefix<Arch>(ranked, make_items<items>([&](int index) { return ranked.keys[index] << position_bits; }),
                            scratch);
@@ -85,7 +85,8 @@ class tag_sort {
                                          cuda::std::byte* scratch) {
     auto tags = make_items<items>(
         [&](int index) { return words<1>{{(prefixes[index] & ~position_mask) + ranked.position(index)}}; });
-    bitonic_sort<team::size>(ranked.team, tags, exchanger<Arch, word_less>{{}}, scratch);
+    bitonic_sort<team::size, Problem::partial>(ranked.team, tags, exchanger<Arch, word_less>{{}}, scratch,
+                                               ranked.valid_items);
     if constexpr (team::size > warp_size) ranked.team.sync();
 
     const auto origins = make_items<items>([&](int index) { return static_cast<int>(tags[index][0] & position_mask); });
