@@ -6,6 +6,7 @@
 #include <vector>
 
 import coop;
+#include <coop/testing.cuh>
 
 constexpr int row_length = 2048;
 

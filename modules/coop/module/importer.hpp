@@ -6,7 +6,7 @@
 
 import coop;
 
-// The module has all that coop's own headers would add.
+// The module holds all of <coop/coop.cuh> and <coop/testing.cuh>, so including those then adds nothing.
 #define COOP_IMPORTED
 
 #if defined(__CUDA_ARCH__)

@@ -37,15 +37,11 @@ class padding {
   }
 
   /// Brings any displaced records back before the tail. A block's scratch need not be free yet.
-  COOP_DEVICE void remove(records_type& records) {
-    // Or a flag for each item would be kept in registers all through the sort.
-    own_valid_ = static_cast<int>(hardware::known_only_now(own_valid_));
+  COOP_DEVICE void remove(records_type& records) const {
     bool has_displaced = false;
     COOP_UNROLL
     for (int index = 0; index < Items; ++index) has_displaced = is_displaced(records, index) || has_displaced;
-    if (!team_.any(has_displaced)) return;
-    team_.thread = hardware::known_only_now(team_.thread);
-    bring_back(records);
+    if (team_.any(has_displaced)) bring_back(records);
   }
 
  private:

@@ -92,7 +92,8 @@ COOP_DEVICE void sort_padded_runs(Problem& problem, cuda::std::byte* scratch) {
   if (valid_items > 0) {
     const run_team<RunThreads, Problem> run{problem.team.thread};
     auto records = order::pack(problem);
-    padding_type padded{run, records, valid_items, order{problem}, scratch + (run_index * padding_type::scratch_bytes)};
+    const padding_type padded{run, records, valid_items, order{problem},
+                              scratch + (run_index * padding_type::scratch_bytes)};
     bitonic_sort<RunThreads, /*Padded=*/true>(run, records, exchanger<Arch, order>{order{problem}}, scratch,
                                               valid_items);
     padded.remove(records);
