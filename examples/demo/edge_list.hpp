@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <istream>
 #include <random>
+#include <regex>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -54,6 +55,27 @@ inline vertex take_vertex(std::string_view& line, const std::string& role) {
   return number;
 }
 
+/// Throws for a line that would otherwise be misread, or blamed for the wrong thing.
+inline void refuse_lookalikes(std::string_view line) {
+  const auto has_any = [&](std::string_view characters) {
+    return line.find_first_of(characters) != std::string_view::npos;
+  };
+  const auto matches = [&](const std::regex& pattern) {
+    return std::regex_search(line.begin(), line.end(), pattern, std::regex_constants::match_continuous);
+  };
+  static const std::regex spreadsheet_error{R"(#(N/A|[A-Z/0]{3,6}[!?])[ \t,;])"};
+  static const std::regex thousands{R"(\d{1,3}(,\d{3})+[ \t;]+\d|\d+[ \t;]+\d{1,3},\d{3})"};
+
+  if (has_any({"\0", 1})) throw std::invalid_argument{"this is not UTF-8 text; save it as that"};
+  if (has_any("\r")) throw std::invalid_argument{"lines end in CR alone; use LF or CRLF"};
+  if (line.starts_with("%%MatrixMarket")) throw std::invalid_argument{"this is a Matrix Market file, not an edge list"};
+  if (line.starts_with('#') && matches(spreadsheet_error))
+    throw std::invalid_argument{"the source is a spreadsheet error"};
+  if (has_any(",") && has_any(" \t;") && matches(thousands)) {
+    throw std::invalid_argument{"a comma here could mark thousands or a column; use one kind of separator"};
+  }
+}
+
 }  // namespace detail
 
 /// Reads `source target` lines. Throws `std::runtime_error` for a bad line, naming it.
@@ -67,12 +89,7 @@ inline std::vector<edge> read_edges(std::istream& in, const std::string& name) {
     line = line.substr(0, line.find_last_not_of(" \t\r,;") + 1);
     detail::skip(line, detail::blanks);
     try {
-      if (line.find('\0') != std::string_view::npos)
-        throw std::invalid_argument{"this is not UTF-8 text; save it as that"};
-      if (line.find('\r') != std::string_view::npos)
-        throw std::invalid_argument{"lines end in CR alone; use LF or CRLF"};
-      if (line.starts_with("%%MatrixMarket"))
-        throw std::invalid_argument{"this is a Matrix Market file, not an edge list"};
+      detail::refuse_lookalikes(line);
       if (line.empty() || line.starts_with('#') || line.starts_with('%') || line.starts_with("//")) continue;
       const vertex source = detail::take_vertex(line, "source");
       edges.push_back({.target = detail::take_vertex(line, "target"), .source = source});

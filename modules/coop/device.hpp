@@ -65,8 +65,11 @@ struct scratch {
   static constexpr option_kind kind = option_kind::scratch;
   std::span<std::byte> memory;
 
-  explicit scratch(std::span<std::byte> buffer) : memory{buffer} {}
   scratch(void* data, std::size_t bytes) : memory{static_cast<std::byte*>(data), bytes} {}
+
+  template <class Span>
+    requires requires(const Span& span) { span.size_bytes(); }
+  explicit scratch(const Span& span) : scratch{span.data(), span.size_bytes()} {}
 };
 
 /// An option: the call only tells how many bytes of scratch it needs.

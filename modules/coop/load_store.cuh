@@ -9,9 +9,12 @@
 
 namespace coop {
 
-/// A pointer, or an iterator with `[]`.
+/// A pointer or a random-access iterator. Not an array object, of which a call would only see a copy.
 template <class Iterator>
-concept indexable = requires(const Iterator& first) { first[0]; };
+concept tile_iterator = requires(const Iterator& first) {
+  first[0];
+  *(first + 1);
+};
 
 namespace detail {
 
@@ -31,7 +34,7 @@ COOP_DEVICE thread_data<T, Items> transfer(const Group& group, const thread_data
 }  // namespace detail
 
 /// Reads the tile that starts at `first`. Invalid positions are not read, and hold the sentinel or else zero bytes.
-template <int Items, kernel_group Group, indexable Iterator, class... Options>
+template <int Items, kernel_group Group, tile_iterator Iterator, class... Options>
 [[nodiscard]] COOP_DEVICE auto load(const Group& group, Iterator first, Options&&... options) {
   const auto zeros =
       detail::make_items<Items>([](int /*index*/) { return detail::zeroed<cuda::std::iter_value_t<Iterator>>(); });
@@ -41,7 +44,7 @@ template <int Items, kernel_group Group, indexable Iterator, class... Options>
 }
 
 /// Writes the tile to `first`. Invalid positions are not written.
-template <kernel_group Group, indexable Iterator, thread_items Data, class... Options>
+template <kernel_group Group, tile_iterator Iterator, thread_items Data, class... Options>
 COOP_DEVICE void store(const Group& group, Iterator first, const Data& data, Options&&... options) {
   static_assert(!detail::has_sentinel<Options...>, "coop: store writes only valid items, so it takes no sentinel");
   detail::transfer<store_family>(group, detail::to_thread_data(data), first, options...);

@@ -62,6 +62,12 @@ __global__ void copy_one(const int* from, int* to) { *to = *from; }
 
 __global__ void use_dynamic_shared(int* out, int index) { *out = (&coop::dynamic_shared<int>())[index]; }
 
+__global__ void sort_two_large_tiles(int* keys) {
+  const coop::this_block<1024> block;
+  coop::store(block, keys, coop::merge_sort_keys(block, coop::load<8>(block, keys)));
+  coop::store(block, keys, coop::merge_sort_keys(block, coop::load<6>(block, keys)));
+}
+
 __global__ void use_intrinsics(int* out) {
   const auto lane = static_cast<int>(threadIdx.x);
   atomicAdd(&out[0], __shfl_down_sync(~0U, lane, 3, 8));
@@ -126,6 +132,11 @@ TEST_CASE("the emulator poisons shared memory anew for each block") {
   for (const int index : {0, 1})
     launch(use_dynamic_shared, 1, 1, coop::testing::shared_bytes{32}, seen.data() + index, 0);
   CHECK(seen.to_host()[0] != seen.to_host()[1]);
+}
+
+TEST_CASE("the emulator refuses more automatic scratch than a GPU would") {
+  const buffer<int> keys{8192};
+  CHECK_THROWS_WITH(launch(sort_two_large_tiles, 1, 1024, keys.data()), ContainsSubstring("adds up to 57344 bytes"));
 }
 
 TEST_CASE("the emulator's intrinsics answer as CUDA's do") {

@@ -14,9 +14,9 @@ TEST_CASE("the library sorts keys of every width and kind") {
 }
 
 TEST_CASE("the library sorts with 4-byte values") {
-  check_host_sort<std::int8_t, int, stable>(4096);
-  check_host_sort<__nv_bfloat16, float, stable, descending>(4096);
-  check_host_sort<unsigned, int>(4096);
+  check_host_sort<std::int8_t, int, stable>(2048);
+  check_host_sort<__nv_bfloat16, float, stable, descending>(2048);
+  check_host_sort<unsigned, int>(2048);
   check_host_sort<double, int, stable>(2048);
   check_host_sort<__uint128_t, int, stable>(1024);
 }

@@ -35,6 +35,9 @@ TEST_CASE("a bad line in an edge list is named") {
   for (const std::string target : {"-2", "2.5", "2x", "18446744073709551616"}) {
     CHECK_THROWS_WITH(read("# ok\r\n1 " + target), StartsWith("graph, line 2: the target '" + target + "'"));
   }
+  CHECK_THROWS_WITH(read("30\t1,412\n"), StartsWith("graph, line 1: a comma here could mark thousands"));
+  CHECK_THROWS_WITH(read("1,412 30\n"), StartsWith("graph, line 1: a comma here could mark thousands"));
+  CHECK_THROWS_WITH(read("1,2\n#REF!,3\n"), "graph, line 2: the source is a spreadsheet error");
   CHECK_THROWS_WITH(read("1 2\r3 4\r"), StartsWith("graph, line 1: lines end in CR alone"));
   CHECK_THROWS_WITH(read("\xFF\xFE"
                          "1\0 \0"s),

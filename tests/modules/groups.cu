@@ -103,6 +103,11 @@ TEMPLATE_TEST_CASE("any_of answers on rank 0, or on every member", "", thread, l
   CHECK(answers.to_host() == expected);
 }
 
+TEST_CASE("load and store take iterators, and no array that they would copy") {
+  STATIC_CHECK(coop::tile_iterator<cuda::std::reverse_iterator<int*>>);
+  STATIC_CHECK(!coop::tile_iterator<cuda::std::array<int, 32>>);
+}
+
 TEMPLATE_TEST_CASE("load and store touch only valid items", "", thread, lanes<8>, block<70>) {
   skip_without_gpu();
   constexpr int tile_items = 3 * TestType::threads;

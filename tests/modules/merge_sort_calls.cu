@@ -32,7 +32,9 @@ __global__ void sort_each_form(int* out) {
 
   out[warp.rank()] = coop::merge_sort_keys(warp, scalar);
   coop::store(warp, out + 32, coop::merge_sort_keys(warp, c_array));
-  coop::store(warp, out + 96, coop::merge_sort_pairs(warp, array, c_array, coop::by(cuda::std::less<>{})).values);
+  coop::store(
+      warp, out + 96,
+      coop::merge_sort_pairs(warp, array, std::array{c_array[0], c_array[1]}, coop::by(cuda::std::less<>{})).values);
   out[160 + warp.rank()] = array[0] == 2 * scalar && array[1] == (2 * scalar) + 1 ? warp.rank() : -1;
 }
 

@@ -1,4 +1,6 @@
 // Merge sort on every kind of key and value. Each pattern of keys includes the type's zeros, NaNs and extremes.
+#include <variant>
+
 #include "support/group_sort.cuh"
 
 using namespace test;
@@ -34,6 +36,11 @@ TEST_CASE("aggregates sort field by field") {
   check_sort<thread, 3, reading, no_value, descending>();
   check_sort<lanes<8>, 2, reading, indices_t, stable>();
   check_sort<block<64>, 2, reading, no_value, partial>();
+}
+
+TEST_CASE("values of an empty type leave the keys alone") {
+  check_sort<lone_warp, 2, unsigned, std::monostate, opaque, stable, partial>();
+  check_sort<block<64>, 2, int, std::monostate>();
 }
 
 TEST_CASE("large keys sort") {

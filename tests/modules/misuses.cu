@@ -9,15 +9,24 @@ struct unordered_key {
 
 struct without_family {};
 
+struct with_non_const_less {
+  int number;
+  bool operator<(const with_non_const_less& other);
+};
+
+bool is_greater(int left, int right);
+
 void sort_from_host([[maybe_unused]] const coop::device& gpu, [[maybe_unused]] std::span<int> keys,
                     [[maybe_unused]] std::span<float> floats) {
 #if defined(OUTPUT_TYPE)  // hold the same type as its input
   coop::merge_sort_keys(gpu, keys, floats);
-#elif defined(INDEX_TYPE)      // indices need an output of 32- or 64-bit integers
+#elif defined(INDEX_TYPE)        // indices need an output of 32- or 64-bit integers
   coop::merge_sort_pairs(gpu, keys, coop::indices, keys, floats);
-#elif defined(HOST_OPTION)     // from the host takes only
+#elif defined(HOST_OPTION)       // from the host takes only
   coop::merge_sort_keys(gpu, keys, keys, coop::valid_items(3));
-#elif defined(NOT_IN_LIBRARY)  // move this call to a .cu file
+#elif defined(FUNCTION_POINTER)  // cannot call a function pointer
+  coop::merge_sort_keys(gpu, keys, keys, coop::by(is_greater));
+#elif defined(NOT_IN_LIBRARY)    // move this call to a .cu file
   coop::merge_sort_keys(gpu, keys, keys, coop::by([](int left, int right) { return left % 2 < right % 2; }));
 #endif
 }
@@ -37,6 +46,8 @@ __global__ void use_groups(int* out) {
   *out = coop::merge_sort_keys(block, keys, coop::stable, coop::stable)[0];
 #elif defined(NO_ORDER)               // this key type has no order
   static_cast<void>(coop::merge_sort_keys(block, unordered_key{1}));
+#elif defined(NON_CONST_LESS)         // define a const operator<
+  *out = coop::merge_sort_keys(block, with_non_const_less{1})[0].number;
 #elif defined(UNARY_COMPARATOR)       // must take two const keys
   *out = coop::merge_sort_keys(block, keys, coop::by([](int key) { return key > 0; }))[0];
 #elif defined(VALUE_COUNT)            // as many values as keys

@@ -52,7 +52,7 @@ bool expected_less(const Key& left, const Key& right) {
 /// The value that goes with the key at `position`.
 template <class Value>
 Value value_at(std::size_t position) {
-  if constexpr (std::is_same_v<Value, coop::no_value>) {
+  if constexpr (std::is_empty_v<Value>) {
     return {};
   } else if constexpr (std::is_integral_v<Value>) {
     return static_cast<Value>(position);

@@ -1,6 +1,8 @@
 // Lowering the data and the counts that a group operation is given.
 #pragma once
 
+#include <array>
+
 #include <cuda/std/array>
 
 #include <coop/groups.cuh>
@@ -32,6 +34,8 @@ struct items_in<thread_data<T, Count>> : array_items<T, Count> {};
 template <class T, cuda::std::size_t Count>
 struct items_in<cuda::std::array<T, Count>> : array_items<T, Count> {};
 template <class T, cuda::std::size_t Count>
+struct items_in<std::array<T, Count>> : array_items<T, Count> {};
+template <class T, cuda::std::size_t Count>
 struct items_in<T[Count]> : array_items<T, Count> {};
 
 template <class Data>
@@ -42,7 +46,7 @@ inline constexpr int item_count = items_in<cuda::std::remove_cvref_t<Data>>::cou
 
 }  // namespace detail
 
-/// One thread's items: a `thread_data`, a `cuda::std::array`, a C array or a scalar.
+/// One thread's items: a `thread_data`, a `cuda::std::array`, a `std::array`, a C array or a scalar.
 template <class Data>
 concept thread_items = item<detail::item_type<Data>>;
 

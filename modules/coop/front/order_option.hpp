@@ -33,13 +33,19 @@ template <class Key, class... Options>
 COOP_HOST_DEVICE constexpr auto order_in(const Options&... options) {
   using given = option_set<Options...>;
   if constexpr (!given::template has<option_kind::by>) {
-    static_assert(naturally_ordered<Key>,
-                  "coop: this key type has no order. Pass coop::by(comparator), define operator<, or make it an "
-                  "aggregate of ordered fields");
+    static_assert(
+        naturally_ordered<Key>,
+        "coop: this key type has no order. Pass coop::by(comparator), define a const operator<, or make it an "
+        "aggregate of ordered fields");
   }
   const by_t<natural_less> natural{};
   return order_by<Key, given::template has<option_kind::descending>>(find_option<option_kind::by>(options..., natural));
 }
+
+template <class Order>
+inline constexpr bool calls_through_pointer = false;
+template <class Function, bool Descending>
+inline constexpr bool calls_through_pointer<comparator_order<Function*, Descending>> = true;
 
 template <class Key, class... Options>
 using order_type_in = decltype(order_in<Key>(cuda::std::declval<const Options&>()...));

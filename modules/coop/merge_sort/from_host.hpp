@@ -19,7 +19,10 @@ void merge_sort_on_device(host_call& call, Keys& keys, KeysOut& keys_out, Values
   static_assert(given::template are_among<option_kind::descending, option_kind::stable, option_kind::by,
                                           option_kind::scratch, option_kind::use>(),
                 "coop: merge sort from the host takes only descending, stable, by, scratch, scratch_size and use");
-  static_assert(item<key> && item<Value>, "coop: keys and values must be trivially copyable");
+  static_assert(
+      !calls_through_pointer<order_type_in<key, Options...>>,
+      "coop: the GPU cannot call a function pointer from the host. Give by(...) a function object or a lambda");
+  static_assert(item<key> && item<Value>, "coop: keys and values must be trivially copyable and assignable");
 
   call.reads("keys", keys);
   call.writes("keys_out", keys_out, "keys");

@@ -50,7 +50,8 @@ COOP_DEVICE auto sort_values(const Team& team, const Values& values) {
 template <kernel_group Group, thread_items Keys, thread_items Values, class... Options>
 [[nodiscard]] COOP_DEVICE auto merge_sort_pairs(const Group& group, const Keys& keys, const Values& values,
                                                 Options&&... options) {
-  static_assert(!option<Values>, "coop: merge_sort_pairs takes values, or coop::indices, after the keys");
+  static_assert(!option<Values> && !cuda::std::is_same_v<Values, discard_t>,
+                "coop: merge_sort_pairs takes values, or coop::indices, after the keys");
   static_assert(detail::option_set<Options...>::template are_among<option_kind::descending, option_kind::stable,
                                                                    option_kind::by, option_kind::valid_items,
                                                                    option_kind::temp_storage, option_kind::use>(),

@@ -72,8 +72,13 @@ namespace detail {
 template <class Key>
 concept has_less = requires(const Key& key) { static_cast<bool>(key < key); };
 
+/// Such an operator cannot be called, but it says that the order of the fields is not the one meant.
 template <class Key>
-concept ordered_by_fields = !has_less<Key> && cuda::std::is_class_v<Key> && cuda::std::is_aggregate_v<Key>;
+concept has_non_const_less = requires(Key& key) { key < key; };
+
+template <class Key>
+concept ordered_by_fields =
+    !has_less<Key> && !has_non_const_less<Key> && cuda::std::is_class_v<Key> && cuda::std::is_aggregate_v<Key>;
 
 template <class Key>
 COOP_HOST_DEVICE constexpr bool has_natural_order() {

@@ -161,6 +161,20 @@ T __reduce_max_sync(unsigned mask, T value) {
   return coop::emulator::reduce_lanes<coop::emulator::greater>(mask, value);
 }
 
+inline unsigned __reduce_and_sync(unsigned mask, unsigned value) {
+  return coop::emulator::reduce_lanes<std::bit_and<>>(mask, value);
+}
+inline unsigned __reduce_or_sync(unsigned mask, unsigned value) {
+  return coop::emulator::reduce_lanes<std::bit_or<>>(mask, value);
+}
+inline unsigned __reduce_xor_sync(unsigned mask, unsigned value) {
+  return coop::emulator::reduce_lanes<std::bit_xor<>>(mask, value);
+}
+
+inline unsigned atomicInc(unsigned* address, unsigned last) {
+  return coop::emulator::atomic_update(address, last,
+                                       [](unsigned old, unsigned top) { return old >= top ? 0 : old + 1; });
+}
 template <class T>
 T atomicAdd(T* address, std::type_identity_t<T> operand) {
   return coop::emulator::atomic_update(address, operand, std::plus<T>{});
@@ -202,6 +216,10 @@ inline int __popc(unsigned value) { return std::popcount(value); }
 inline int __popcll(unsigned long long value) { return std::popcount(value); }
 inline int __clz(int value) { return std::countl_zero(static_cast<unsigned>(value)); }
 inline unsigned __usad(unsigned a, unsigned b, unsigned sum) { return (a < b ? b - a : a - b) + sum; }
+inline int __clzll(long long value) { return std::countl_zero(static_cast<unsigned long long>(value)); }
+inline int __ffsll(long long value) {
+  return value == 0 ? 0 : std::countr_zero(static_cast<unsigned long long>(value)) + 1;
+}
 inline int __ffs(int value) { return value == 0 ? 0 : std::countr_zero(static_cast<unsigned>(value)) + 1; }
 inline unsigned __float_as_uint(float value) { return std::bit_cast<unsigned>(value); }
 inline int __float_as_int(float value) { return std::bit_cast<int>(value); }

@@ -73,6 +73,7 @@ struct {
   std::span<std::byte> dynamic;
   std::uint64_t block = 0;
   std::uint64_t seed = 0;
+  std::size_t static_bytes = 0;
 } shared;
 
 }  // namespace
@@ -139,6 +140,7 @@ std::optional<std::string> find_stray_write() {
 void begin_block(std::size_t dynamic_bytes, std::uint64_t seed) {
   ++shared.block;
   shared.seed = seed;
+  shared.static_bytes = 0;
   if (shared.dynamic.data() == nullptr || shared.dynamic.size() != dynamic_bytes) {
     release(shared.dynamic.data());
     shared.dynamic = {allocate(dynamic_bytes, "dynamic shared memory"), dynamic_bytes};
@@ -149,11 +151,15 @@ void begin_block(std::size_t dynamic_bytes, std::uint64_t seed) {
 std::byte* static_shared(const void* owner, std::size_t bytes) {
   shared_area& area = shared.areas[owner];
   if (area.memory.empty()) area.memory = {allocate(bytes, "automatic scratch"), bytes};
-  if (area.poisoned_for != shared.block) fill_with_poison(area.memory, shared.seed);
-  area.poisoned_for = shared.block;
+  if (area.poisoned_for != shared.block) {
+    fill_with_poison(area.memory, shared.seed);
+    area.poisoned_for = shared.block;
+    shared.static_bytes += bytes;
+  }
   return area.memory.data();
 }
 
+std::size_t static_shared_bytes() { return shared.static_bytes; }
 std::byte* dynamic_shared() { return shared.dynamic.data(); }
 std::size_t dynamic_shared_bytes() { return shared.dynamic.size(); }
 

@@ -23,6 +23,8 @@ std::optional<std::string> find_stray_write();
 /// Gives the next block freshly poisoned shared memory.
 void begin_block(std::size_t dynamic_bytes, std::uint64_t seed);
 std::byte* static_shared(const void* owner, std::size_t bytes);
+/// How much of that this block has asked for so far.
+std::size_t static_shared_bytes();
 std::byte* dynamic_shared();
 std::size_t dynamic_shared_bytes();
 

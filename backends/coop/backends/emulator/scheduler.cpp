@@ -15,7 +15,7 @@
 #include <coop/backends/emulator/memory.hpp>
 #include <coop/backends/emulator/scheduler.hpp>
 #include <coop/registry/error.hpp>
-#include <coop/registry/team.hpp>
+#include <coop/registry/registry.hpp>
 
 namespace coop::emulator {
 namespace {
@@ -228,6 +228,11 @@ std::string run_block(int size, std::size_t shared_bytes, const std::function<vo
     report = "thread " + text_of(threadIdx) + ": out-of-bounds access at " + locate(*fault);
   }
   running = nullptr;
+  if (report.empty() && static_shared_bytes() > coop::static_shared_bytes) {
+    report =
+        std::format("automatic scratch adds up to {} bytes, more than a kernel can declare; share one temp_storage",
+                    static_shared_bytes());
+  }
   return report;
 }
 

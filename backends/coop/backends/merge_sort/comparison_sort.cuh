@@ -82,7 +82,7 @@ concept merges_from_threads = has_opaque_order<Problem> && Problem::stable && Pr
 /// Whether more than one word would have to travel with each key.
 template <class Problem>
 concept has_heavy_values = (merges_from_threads<Problem> || pads_tail<Problem>
-                                ? words_in<typename Problem::value_type>
+                                ? value_words<Problem>
                                 : record_order<Problem>::size - words_in<typename Problem::key_type>) > 1;
 
 /// Solves a problem that cannot be simplified further.

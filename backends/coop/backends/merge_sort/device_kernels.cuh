@@ -16,7 +16,8 @@ template <class Problem>
 struct device_tile {
   using key = typename Problem::key_type;
   using value = typename Problem::value_type;
-  static constexpr cuda::std::size_t item_bytes = max_of(max_of(sizeof(key), sizeof(value)), sizeof(word));
+  static constexpr cuda::std::size_t item_bytes =
+      max_of(max_of(sizeof(key), sizeof(value)), (Problem::has_values ? 2 : 1) * sizeof(word));
 
   static constexpr int items = max_of<int>(cuda::std::bit_floor(64 / item_bytes), 1);
   static constexpr int threads = min_of<int>(cuda::std::bit_floor(32768 / (sizeof(key) * items)), 256);

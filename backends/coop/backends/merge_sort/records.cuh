@@ -14,6 +14,9 @@ struct code_order {
   }
 };
 
+template <class Problem>
+inline constexpr int value_words = Problem::has_values ? words_in<typename Problem::value_type> : 0;
+
 /// A record is the key, then the value, then the position. A network that scatters equal keys and invalid items needs
 /// the position to keep the first `Stable`, and to tell the second in a `Partial` tile.
 template <class Problem, bool Stable = Problem::stable, bool Partial = Problem::partial>
@@ -29,7 +32,8 @@ struct record_order {
   static constexpr bool is_costly = by_position && !(by_code && sizeof(key) == sizeof(word));
 
   static constexpr int value_offset = words_in<key>;
-  static constexpr int size = value_offset + words_in<value> + (by_position && !Problem::values_are_positions ? 1 : 0);
+  static constexpr int size =
+      value_offset + value_words<Problem> + (by_position && !Problem::values_are_positions ? 1 : 0);
   using record = words<size>;
   using records = thread_data<record, Problem::items>;
 

@@ -27,7 +27,7 @@ class tag_sort {
   /// What is really sorted is the codes, each with its value where that will do, and else with its position.
   static constexpr bool keeps_ties = Problem::stable || Problem::partial;
   static constexpr bool by_position =
-      !sortable_as_codes<Problem> || Problem::values_are_positions || words_in<value> > (keeps_ties ? 0 : 1);
+      !sortable_as_codes<Problem> || Problem::values_are_positions || value_words<Problem> > (keeps_ties ? 0 : 1);
   using ranking = restated<Problem, code, cuda::std::conditional_t<by_position, int, value>, code_order,
                            sort_traits{.stable = by_position && keeps_ties, .values_are_positions = by_position}>;
   using exact_sort = comparison_sort<ranking, lane_memory::none>;

@@ -12,7 +12,7 @@ inline constexpr bool gathers_by_shuffle = Team::kind == team_kind::lanes && Ite
 /// Items pass through shared memory in slices no wider than a `Guide`, so that large values need no more scratch than
 /// their keys do.
 template <class Guide>
-inline constexpr int slice_words = power_of_two_factor(4, max_of(words_in<Guide>, 1));
+inline constexpr int slice_words = power_of_two_factor(4, words_in<Guide>);
 
 template <kernel_team Team, int Items, class Guide>
 inline constexpr cuda::std::size_t gather_bytes =

@@ -9,6 +9,7 @@ namespace coop::detail {
 /// Threads' shares lie an odd number of items apart, so that blocked accesses meet no bank conflict.
 template <class T, int Threads, int Items>
 class shared_tile {
+  static_assert(alignof(T) <= scratch_alignment, "coop: a key may be aligned to at most 16 bytes");
   using cell = pack<T, 1>;
   static constexpr int stride = Items | 1;
 

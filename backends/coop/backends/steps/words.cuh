@@ -12,7 +12,7 @@ namespace coop::detail {
 using hardware::word;
 
 template <class T>
-inline constexpr int words_in = cuda::std::is_empty_v<T> ? 0 : (sizeof(T) + sizeof(word) - 1) / sizeof(word);
+inline constexpr int words_in = (sizeof(T) + sizeof(word) - 1) / sizeof(word);
 
 template <class T>
 COOP_HOST_DEVICE constexpr T min_of(T left, T right) {
