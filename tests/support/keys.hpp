@@ -113,45 +113,47 @@ enum class pattern : unsigned char {
 };
 inline constexpr int pattern_count = 13;
 
+/// One of `count` keys. `salt` is the same for them all.
 template <class T>
-std::vector<T> make_keys(pattern shape, std::size_t count, std::mt19937_64& random) {
+T draw_key(pattern shape, std::size_t count, std::uint64_t salt, std::mt19937_64& random) {
   constexpr std::uint64_t sign = std::uint64_t{1} << 63U;
   constexpr std::uint64_t infinity = sizeof(T) == 8              ? 0x7FF0ULL << 48U
                                      : std::is_same_v<T, __half> ? 0x7C00ULL << 48U
                                                                  : 0x7F80ULL << 48U;
   constexpr std::uint64_t extremes[] = {0, sign, sign - 1, ~std::uint64_t{0}, infinity, sign | infinity};
-  const std::uint64_t salt = random();
   const auto one_of = [&](std::size_t choices) { return ((random() % choices) + salt) * 0x9E3779B97F4A7C15U; };
-  const auto next = [&] {
-    switch (shape) {
-      case pattern::few_distinct:
-        return make_key<T>(one_of(5));
-      case pattern::all_equal:
-        return make_key<T>(salt);
-      case pattern::extremes:
-        return make_key<T>(extremes[random() % 6], random() % 4 == 0 ? 1 : 0);
-      case pattern::narrow:
-        return make_key<T>(salt, random() >> (64 - (salt % 60) - 1) >> (sizeof(T) < 8 ? 40 : 0));
-      case pattern::around_zero:
-        return small_key<T>(static_cast<int>(random() % (2 * count)) - static_cast<int>(salt % count));
-      case pattern::packed:
-        return make_key<T>((random() % (2 + (salt % 3))) << (sizeof(T) == 8 ? 32U : 48U), random() % 100);
-      case pattern::long_tail:
-        return make_key<T>((random() >> (random() % 64)) ^ (random() % 8 == 0 ? ~std::uint64_t{0} : 0));
-      case pattern::close_pairs:
-        return make_key<T>(one_of(2 * count), random() % 4);
-      case pattern::one_crowd:
-        return make_key<T>(random() % count < 2 || random() % 10 == 0 ? salt : random(), random() % count < 2 ? 1 : 0);
-      case pattern::crowds:
-        return make_key<T>(one_of(3), random() % 16);
-      default:
-        return make_key<T>(random(), random());
-    }
-  };
+  switch (shape) {
+    case pattern::few_distinct:
+      return make_key<T>(one_of(5));
+    case pattern::all_equal:
+      return make_key<T>(salt);
+    case pattern::extremes:
+      return make_key<T>(extremes[random() % 6], random() % 4 == 0 ? 1 : 0);
+    case pattern::narrow:
+      return make_key<T>(salt, random() >> (64 - (salt % 60) - 1) >> (sizeof(T) < 8 ? 40 : 0));
+    case pattern::around_zero:
+      return small_key<T>(static_cast<int>(random() % (2 * count)) - static_cast<int>(salt % count));
+    case pattern::packed:
+      return make_key<T>((random() % (2 + (salt % 3))) << (sizeof(T) == 8 ? 32U : 48U), random() % 100);
+    case pattern::long_tail:
+      return make_key<T>((random() >> (random() % 64)) ^ (random() % 8 == 0 ? ~std::uint64_t{0} : 0));
+    case pattern::close_pairs:
+      return make_key<T>(one_of(2 * count), random() % 4);
+    case pattern::one_crowd:
+      return make_key<T>(random() % count < 2 || random() % 10 == 0 ? salt : random(), random() % count < 2 ? 1 : 0);
+    case pattern::crowds:
+      return make_key<T>(one_of(3), random() % 16);
+    default:
+      return make_key<T>(random(), random());
+  }
+}
 
+template <class T>
+std::vector<T> make_keys(pattern shape, std::size_t count, std::mt19937_64& random) {
+  const std::uint64_t salt = random();
   std::vector<T> keys;
   keys.reserve(count);
-  while (keys.size() < count) keys.push_back(next());
+  while (keys.size() < count) keys.push_back(draw_key<T>(shape, count, salt, random));
   if (shape == pattern::sorted || shape == pattern::reversed) {
     std::stable_sort(keys.begin(), keys.end(), [&](const T& left, const T& right) {
       return shape == pattern::sorted ? reference_less(left, right) : reference_less(right, left);

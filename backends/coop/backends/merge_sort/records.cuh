@@ -29,7 +29,7 @@ struct record_order {
   static constexpr bool ties_are_identical = by_code && (Stable || !Problem::has_values);
 
   /// Whether a comparison takes three instructions or more.
-  static constexpr bool is_costly = by_position && !(by_code && sizeof(key) == sizeof(word));
+  static constexpr bool is_costly = by_position && (!by_code || sizeof(key) > sizeof(word));
 
   static constexpr int value_offset = words_in<key>;
   static constexpr int size =
