@@ -90,8 +90,8 @@ template <class Problem, lane_memory Memory>
 struct comparison_sort {
   using team = typename Problem::team_type;
   static constexpr bool pads = Memory == lane_memory::shared && pads_tail<Problem>;
-  static constexpr bool has_light_records = record_order < Problem, Problem::stable,
-                        Problem::partial && !pads > ::size == 1;
+  static constexpr bool tracks_validity = Problem::partial && !pads;
+  static constexpr bool has_light_records = record_order<Problem, Problem::stable, tracks_validity>::size == 1;
 
   static constexpr int run_threads = [] {
     if (Memory == lane_memory::shared && merges_from_threads<Problem>) return 1;
