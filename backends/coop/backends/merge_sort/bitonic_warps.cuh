@@ -100,7 +100,7 @@ template <int RunThreads, bool Padded = false, kernel_team Team, class Record, i
 COOP_DEVICE void bitonic_sort(const Team& team, thread_data<Record, Items>& records, const Exchanger& exchange,
                               cuda::std::byte* scratch, int valid_items = 0) {
   const auto lanes = lanes_of<min_of(RunThreads, warp_size)>(team);
-  const bool rests = Padded && Team::size > warp_size && (team.rank() - lanes.rank()) * Items >= valid_items;
+  const bool rests = Padded && Team::size > warp_size && lanes.any((team.rank() - lanes.rank()) * Items >= valid_items);
   if constexpr (RunThreads <= warp_size) {
     if (!rests) sort_lanes(lanes, records, exchange);
   } else {

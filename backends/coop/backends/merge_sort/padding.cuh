@@ -40,7 +40,7 @@ class padding {
   COOP_DEVICE void remove(records_type& records) const {
     bool has_displaced = false;
     COOP_UNROLL
-    for (int index = 0; index < Items; ++index) has_displaced = is_displaced(records, index) || has_displaced;
+    for (int index = 0; index < Items; ++index) has_displaced = is_displaced(records[index], index) || has_displaced;
     if (team_.any(has_displaced)) bring_back(records);
   }
 
@@ -64,41 +64,50 @@ class padding {
     return difference == 0;
   }
 
-  [[nodiscard]] COOP_DEVICE bool is_displaced(const records_type& records, int index) const {
-    return !is_pad(records[index]) && index >= own_valid_;
+  [[nodiscard]] COOP_DEVICE bool is_displaced(const Record& record, int index) const {
+    return !is_pad(record) && index >= own_valid_;
   }
 
-  [[nodiscard]] COOP_DEVICE bool is_intruder(const records_type& records, int index) const {
-    return is_pad(records[index]) && index < own_valid_;
+  [[nodiscard]] COOP_DEVICE bool is_intruder(const Record& record, int index) const {
+    return is_pad(record) && index < own_valid_;
+  }
+
+  /// This is rare, so it rotates the records through loops that stay rolled and cost the common road no registers.
+  template <class Visit>
+  COOP_DEVICE static void for_each(records_type& records, Visit visit) {
+    COOP_NO_UNROLL
+    for (int index = 0; index < Items; ++index) {
+      Record record = records[0];
+      visit(record, index);
+      records = make_items<Items>([&](int to) { return to + 1 < Items ? records[to + 1] : record; });
+    }
   }
 
   COOP_DEVICE void bring_back(records_type& records) const {
     counts own{};
-    COOP_UNROLL
-    for (int index = 0; index < Items; ++index) {
-      own.displaced += is_displaced(records, index) ? 1 : 0;
-      own.intruders += is_intruder(records, index) ? 1 : 0;
-    }
+    for_each(records, [&](const Record& record, int index) {
+      own.displaced += is_displaced(record, index) ? 1 : 0;
+      own.intruders += is_intruder(record, index) ? 1 : 0;
+    });
     const auto add = [](counts left, counts right) {
       return counts{left.displaced + right.displaced, left.intruders + right.intruders};
     };
-    auto [next, total] = team_scan(team_, own, add, scratch_);
+    const auto scan = team_scan(team_, own, add, scratch_);
+    counts next = scan.inclusive;
 
+    // The counts step outside the `if`: ptxas 13.0 gets the address wrong after a conditional decrement.
     auto* displaced = reinterpret_cast<Record*>(scratch_);
-    COOP_UNROLL
-    for (int index = 0; index < Items; ++index) {
-      const bool leaves = is_displaced(records, index);
+    for_each(records, [&](const Record& record, int index) {
+      const bool leaves = is_displaced(record, index);
       next.displaced -= leaves ? 1 : 0;
-      if (leaves) displaced[next.displaced] = records[index];
-    }
+      if (leaves) displaced[next.displaced] = record;
+    });
     team_.sync();
-    COOP_UNROLL
-    for (int index = 0; index < Items; ++index) {
-      // The count steps outside the `if`: ptxas 13.0 gets the address wrong after a conditional decrement.
-      const bool intrudes = is_intruder(records, index);
+    for_each(records, [&](Record& record, int index) {
+      const bool intrudes = is_intruder(record, index);
       next.intruders -= intrudes ? 1 : 0;
-      if (intrudes && next.intruders < total.displaced) records[index] = displaced[next.intruders];
-    }
+      if (intrudes && next.intruders < scan.total.displaced) record = displaced[next.intruders];
+    });
     team_.sync();
   }
 

@@ -87,7 +87,7 @@ template <int RunThreads, architecture Arch, class Problem>
 COOP_DEVICE void sort_padded_runs(Problem& problem, cuda::std::byte* scratch) {
   using order = record_order<Problem, false, false>;
   using padding_type = run_padding<RunThreads, Problem>;
-  const int run_index = problem.team.rank() / RunThreads;
+  const int run_index = RunThreads == Problem::team_type::size ? 0 : problem.team.rank() / RunThreads;
   const int valid_items = problem.valid_items - (run_index * RunThreads * Problem::items);
   if (valid_items > 0) {
     const run_team<RunThreads, Problem> run{problem.team.thread};
