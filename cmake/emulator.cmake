@@ -4,8 +4,8 @@ find_package(Boost 1.75 CONFIG REQUIRED COMPONENTS context)
 find_package(Threads REQUIRED)
 
 set(folder backends/coop/backends/emulator)
-add_library(coop_emulator STATIC ${folder}/fault_guard.cpp ${folder}/memory.cpp ${folder}/runtime.cpp
-                                 ${folder}/scheduler.cpp)
+add_library(coop_emulator STATIC ${folder}/block_run.cpp ${folder}/fault_guard.cpp ${folder}/memory.cpp
+                                 ${folder}/runtime.cpp ${folder}/scheduler.cpp)
 target_link_libraries(coop_emulator PUBLIC coop_layers PRIVATE Boost::context Threads::Threads)
 set_target_properties(coop_emulator PROPERTIES CXX_SCAN_FOR_MODULES OFF)
 # Kernels reuse shared memory under other types, and carry CUDA's pragmas.

@@ -2,11 +2,21 @@
 #pragma once
 
 #if !defined(COOP_IMPORTED)
+#include <coop/any_of.cuh>
 #include <coop/merge_sort.cuh>
 #include <coop/registry/explain.hpp>
 
 #if defined(COOP_KERNELS)
-#include <coop/any_of.cuh>
+#include <coop/exchange.cuh>
+#include <coop/grid.cuh>
+#include <coop/invoke_one.cuh>
 #include <coop/load_store.cuh>
+#include <coop/reduce.cuh>
+#include <coop/scan.cuh>
+#include <coop/shuffle.cuh>
+#endif
+
+#if defined(COOP_CUDA_COMPILER)
+#include <coop/cooperative_groups.cuh>
 #endif
 #endif

@@ -5,11 +5,24 @@
 #include <cuda/std/type_traits>
 
 #include <coop/backends/builtin.hpp>
+#include <coop/registry/families/load_store.hpp>
 
 namespace coop {
 
 /// What an option sets. A call takes each kind at most once.
-enum class option_kind : unsigned char { descending, stable, by, valid_items, temp_storage, use, scratch };
+enum class option_kind : unsigned char {
+  descending,
+  stable,
+  by,
+  valid_items,
+  temp_storage,
+  use,
+  scratch,
+  method,
+  initial,
+  prefix,
+  aggregate
+};
 
 template <class Option>
 concept option = requires { option_kind{cuda::std::remove_cvref_t<Option>::kind}; };
@@ -40,30 +53,29 @@ COOP_HOST_DEVICE constexpr by_t<Compare> by(Compare compare) {
 namespace detail {
 struct no_sentinel {};
 
-/// The count if a tile could hold it, and otherwise -1.
-template <class Count>
-COOP_HOST_DEVICE constexpr int narrowed_count(Count count) {
-  return static_cast<cuda::std::make_unsigned_t<decltype(+count)>>(+count) > unsigned{INT32_MAX}
-             ? -1
-             : static_cast<int>(count);
+/// The count if `Narrow` can hold it, and otherwise a negative number.
+template <class Narrow, class Count>
+COOP_HOST_DEVICE constexpr Narrow narrowed_count(Count count) {
+  const auto narrow = static_cast<Narrow>(count);
+  return sizeof(Count) <= sizeof(Narrow) || static_cast<Count>(narrow) == count ? narrow : -1;
 }
 }  // namespace detail
 
 template <class Sentinel = detail::no_sentinel>
 struct valid_items_t {
   static constexpr option_kind kind = option_kind::valid_items;
-  int count;
+  cuda::std::int64_t count;
   Sentinel sentinel;
 };
 /// Only the first `count` positions of the tile hold items.
 template <cuda::std::integral Count>
 COOP_HOST_DEVICE constexpr valid_items_t<> valid_items(Count count) {
-  return {detail::narrowed_count(count), {}};
+  return {detail::narrowed_count<cuda::std::int64_t>(count), {}};
 }
 /// The same, and the rest of the result holds `sentinel`, which may be any value.
 template <cuda::std::integral Count, class Sentinel>
 COOP_HOST_DEVICE constexpr valid_items_t<Sentinel> valid_items(Count count, const Sentinel& sentinel) {
-  return {detail::narrowed_count(count), sentinel};
+  return {detail::narrowed_count<cuda::std::int64_t>(count), sentinel};
 }
 
 template <class Registry>
@@ -76,6 +88,21 @@ struct use_t {
 /// Resolves the call, and every step inside it, in `Registry`.
 template <class Registry = builtin>
 COOP_CONSTANT use_t<Registry> use{};
+
+template <transfer_method Method>
+struct method_t {
+  static constexpr option_kind kind = option_kind::method;
+  static constexpr transfer_method value = Method;
+};
+// How a load or a store moves its tile. See `transfer_method`.
+COOP_CONSTANT method_t<transfer_method::direct> direct{};
+COOP_CONSTANT method_t<transfer_method::vectorised> vectorised{};
+COOP_CONSTANT method_t<transfer_method::transposed> transposed{};
+COOP_CONSTANT method_t<transfer_method::striped> striped{};
+
+struct broadcasted_t {};
+/// As the first argument: every member gets the result.
+COOP_CONSTANT broadcasted_t broadcasted{};
 
 struct indices_t {};
 /// As the values of a sort: each key's position in the input.
@@ -128,6 +155,10 @@ COOP_HOST_DEVICE constexpr auto& find_option(First& first, Rest&... rest) {
 
 template <option_kind Kind, class... Options>
 using option_type = cuda::std::remove_cvref_t<decltype(find_option<Kind>(cuda::std::declval<Options&>()...))>;
+
+template <class... Options>
+inline constexpr transfer_method method_in =
+    option_type<option_kind::method, Options..., method_t<transfer_method::any>>::value;
 
 template <class... Options>
 using registry_in = typename option_type<option_kind::use, Options..., use_t<builtin>>::registry;

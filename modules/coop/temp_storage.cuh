@@ -51,6 +51,8 @@ COOP_DEVICE void solve_with(Problem& problem, Options&... options) {
     static_assert(team::block_size != unknown_block_size || team::size == 1,
                   "coop: a temp_storage is divided among a block's groups, so make the warp from its block: "
                   "coop::this_warp warp{block}");
+    static_assert(team::kind != team_kind::grid,
+                  "coop: blocks of a grid cannot work together in shared memory, so they take no temp_storage");
     auto& storage = find_option<option_kind::temp_storage>(options...);
     solve<option_type<option_kind::temp_storage, Options...>::size>(problem, storage.bytes);
   } else {

@@ -122,15 +122,14 @@ TEST_CASE("the emulator catches an out-of-bounds access") {
                     ContainsSubstring("access at byte 16 of 16 bytes"));
   CHECK_THROWS_WITH(launch(copy_one, 1, 1, four.data(), five.end()), ContainsSubstring("write at byte 20 of 20 bytes"));
   CHECK_THROWS_WITH(launch(copy_one, 1, 1, four.data(), five.data() - 1), ContainsSubstring("write at byte -4 of 20"));
-  CHECK_THROWS_WITH(launch(use_dynamic_shared, 1, 1, coop::testing::shared_bytes{32}, four.data(), 8),
+  CHECK_THROWS_WITH(launch(use_dynamic_shared, 1, 1, {.shared_bytes = 32}, four.data(), 8),
                     ContainsSubstring("of 32 bytes of dynamic shared memory"));
   CHECK_NOTHROW(launch(copy_one, 1, 1, four.data() + 3, five.data() + 4));
 }
 
 TEST_CASE("the emulator poisons shared memory anew for each block") {
   const buffer<int> seen{2};
-  for (const int index : {0, 1})
-    launch(use_dynamic_shared, 1, 1, coop::testing::shared_bytes{32}, seen.data() + index, 0);
+  for (const int index : {0, 1}) launch(use_dynamic_shared, 1, 1, {.shared_bytes = 32}, seen.data() + index, 0);
   CHECK(seen.to_host()[0] != seen.to_host()[1]);
 }
 

@@ -165,7 +165,7 @@ TEST_CASE("chained sorts and sibling groups share scratch safely") {
     const buffer<int> dynamic{keys};
     launch(with_automatic_scratch, 1, 128, automatic.data());
     launch(with_given_scratch, 1, 128, declared.data(), false);
-    launch(with_given_scratch, 1, 128, coop::testing::shared_bytes{sizeof(storage)}, dynamic.data(), true);
+    launch(with_given_scratch, 1, 128, {.shared_bytes = sizeof(storage)}, dynamic.data(), true);
     REQUIRE(automatic.to_host() == expected);
     REQUIRE(declared.to_host() == expected);
     REQUIRE(dynamic.to_host() == expected);

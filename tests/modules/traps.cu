@@ -38,8 +38,7 @@ int main(int count, char** arguments) {
     if (misuse == "block_shape") launch(sort_count<int>, 1, 32, out.data(), 1);
     if (misuse == "partial_warp") launch(make_warp, 1, 40, out.data());
     if (misuse == "local_storage") launch(use_local_storage, 1, 64, out.data());
-    if (misuse == "short_dynamic_shared")
-      launch(use_dynamic_storage, 1, 1, coop::testing::shared_bytes{16}, out.data());
+    if (misuse == "short_dynamic_shared") launch(use_dynamic_storage, 1, 1, {.shared_bytes = 16}, out.data());
   } catch (const coop::error& failure) {
     std::cout << failure.what() << '\n';
   }

@@ -4,6 +4,7 @@
 #include <array>
 
 #include <cuda/std/array>
+#include <cuda/std/optional>
 
 #include <coop/groups.cuh>
 #include <coop/options.hpp>
@@ -58,30 +59,51 @@ COOP_DEVICE thread_data<item_type<Data>, item_count<Data>> to_thread_data(const 
 }
 
 /// The count in `valid_items`, checked, or else the whole tile.
-template <int TileItems, class... Options>
-COOP_DEVICE int valid_items_in(const Options&... options) {
-  const valid_items_t<> whole{TileItems, {}};
-  const int count = find_option<option_kind::valid_items>(options..., whole).count;
-  if (count < 0 || count > TileItems) hardware::trap("coop: valid_items is negative or exceeds the group's tile");
-  return count;
+template <int Items, kernel_team Team, class... Options>
+COOP_DEVICE position_in<Team> valid_items_in(const Team& team, const Options&... options) {
+  const position_in<Team> tile_items = team.members() * Items;
+  if constexpr (option_set<Options...>::template has<option_kind::valid_items>) {
+    const auto count = find_option<option_kind::valid_items>(options...).count;
+    if (count < 0 || count > tile_items) hardware::trap("coop: valid_items is negative or exceeds the group's tile");
+    return static_cast<position_in<Team>>(count);
+  } else {
+    return tile_items;
+  }
 }
 
 template <class... Options>
 inline constexpr bool has_sentinel =
     !cuda::std::is_same_v<option_type<option_kind::valid_items, Options..., valid_items_t<>>, valid_items_t<>>;
 
-/// Puts the sentinel of `valid_items`, if there is one, in the invalid positions.
+/// The sentinel of `valid_items`, or else zero bytes.
+template <class T, class... Options>
+COOP_DEVICE T sentinel_in(const Options&... options) {
+  if constexpr (has_sentinel<Options...>) {
+    const auto& sentinel = find_option<option_kind::valid_items>(options...).sentinel;
+    static_assert(cuda::std::is_convertible_v<decltype(sentinel), T>,
+                  "coop: the sentinel in valid_items must convert to the items' type");
+    return static_cast<T>(sentinel);
+  } else {
+    return zeroed<T>();
+  }
+}
+
+/// Puts the sentinel of `valid_items`, if there is one, in the invalid positions of a blocked tile.
 template <kernel_team Team, class T, int Items, class... Options>
 COOP_DEVICE void fill_tail(const Team& team, thread_data<T, Items>& data, const Options&... options) {
   if constexpr (has_sentinel<Options...>) {
-    const auto& valid = find_option<option_kind::valid_items>(options...);
-    static_assert(cuda::std::is_convertible_v<decltype(valid.sentinel), T>,
-                  "coop: the sentinel in valid_items must convert to the items' type");
+    const auto own = valid_items_in<Items>(team, options...) - (team.rank() * Items);
     COOP_UNROLL
     for (int index = 0; index < Items; ++index) {
-      if ((team.rank() * Items) + index >= valid.count) data[index] = static_cast<T>(valid.sentinel);
+      if (index >= own) data[index] = sentinel_in<T>(options...);
     }
   }
+}
+
+/// `value` on the team's rank 0, and an empty optional on the others.
+template <kernel_team Team, class T>
+COOP_DEVICE cuda::std::optional<T> on_rank_0(const Team& team, const T& value) {
+  return team.rank() == 0 ? cuda::std::optional<T>{value} : cuda::std::nullopt;
 }
 
 }  // namespace detail

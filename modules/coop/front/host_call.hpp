@@ -24,7 +24,7 @@ class host_call {
   void reads(const char* name, Input& input) {
     if constexpr (device_range<Input>) {
       if (size_of(input) != count_) refuse_size(name, size_of(input));
-      add(name, detail::first_of(input), nullptr);
+      add(name, detail::first_of(input), count_, nullptr);
     }
   }
 
@@ -33,8 +33,16 @@ class host_call {
   void writes(const char* name, Output& output, const char* twin) {
     if constexpr (device_range<Output>) {
       if (size_of(output) < count_) refuse_size(name, size_of(output));
-      add(name, detail::first_of(output), twin);
+      add(name, detail::first_of(output), count_, twin);
     }
+  }
+
+  /// An output of one item, which is written even if there are no others.
+  template <class Output>
+  void answers_in(const char* name, Output& output) {
+    if (size_of(output) == 0) refuse(std::string{name} + " is empty");
+    add(name, detail::first_of(output), 1, "");
+    has_work_ = true;
   }
 
   [[noreturn]] void refuse(const std::string& why) const {
@@ -43,13 +51,13 @@ class host_call {
 
   template <class Problem, class... Options>
   void solve(Problem& problem, const Options&... options) {
-    const auto solution = count_ == 0 ? device_solution<Problem>{} : solution_for(problem);
+    const auto solution = has_work_ ? solution_for(problem) : device_solution<Problem>{};
     // Scratch may come at any alignment, so ask for enough to align it.
     const std::size_t bytes = solution.scratch_bytes == 0 ? 0 : solution.scratch_bytes + device_scratch_alignment;
     const auto run = [&](void* memory) {
       std::size_t space = bytes;
       memory = bytes == 0 ? nullptr : std::align(device_scratch_alignment, solution.scratch_bytes, memory, space);
-      if (count_ != 0) solution.run(problem, static_cast<std::byte*>(memory));
+      if (has_work_) solution.run(problem, static_cast<std::byte*>(memory));
     };
     supply(find_option<option_kind::scratch>(options..., gpu_), bytes, run);
   }
@@ -72,15 +80,15 @@ class host_call {
   }
 
   template <class Iterator>
-  void add(const char* name, const Iterator& first, const char* twin) {
+  void add(const char* name, const Iterator& first, std::size_t count, const char* twin) {
     if constexpr (std::is_pointer_v<Iterator>) {
-      if (count_ == 0) return;
-      if (count_ > PTRDIFF_MAX / sizeof(*first)) refuse(std::string{name} + " is larger than any memory");
+      if (count == 0) return;
+      if (count > PTRDIFF_MAX / sizeof(*first)) refuse(std::string{name} + " is larger than any memory");
       if (reinterpret_cast<std::uintptr_t>(first) % alignof(std::remove_pointer_t<Iterator>) != 0) {
         refuse(std::string{name} + " is not aligned for its type");
       }
       const auto* begin = reinterpret_cast<const std::byte*>(first);
-      extents_.push_back({name, begin, begin + (count_ * sizeof(*first)), twin});
+      extents_.push_back({name, begin, begin + (count * sizeof(*first)), twin});
     }
   }
 
@@ -126,6 +134,7 @@ class host_call {
   const char* operation_;
   device gpu_;
   std::size_t count_;
+  bool has_work_ = count_ != 0;
   std::vector<extent> extents_;
 };
 

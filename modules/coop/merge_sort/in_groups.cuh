@@ -50,6 +50,8 @@ COOP_DEVICE auto sort_values(const Team& team, const Values& values) {
 template <kernel_group Group, thread_items Keys, thread_items Values, class... Options>
 [[nodiscard]] COOP_DEVICE auto merge_sort_pairs(const Group& group, const Keys& keys, const Values& values,
                                                 Options&&... options) {
+  static_assert(Group::team_type::kind != team_kind::grid,
+                "coop: blocks of a grid do not sort inside a kernel. Sort on a coop::device, from the host");
   static_assert(!option<Values> && !cuda::std::is_same_v<Values, discard_t>,
                 "coop: merge_sort_pairs takes values, or coop::indices, after the keys");
   static_assert(detail::option_set<Options...>::template are_among<option_kind::descending, option_kind::stable,
@@ -61,7 +63,8 @@ template <kernel_group Group, thread_items Keys, thread_items Values, class... O
 
   problem_type problem{group.team(), detail::to_thread_data(keys),
                        detail::sort_values<problem_type::items>(group.team(), values),
-                       detail::order_in<key>(options...), detail::valid_items_in<problem_type::tile_items>(options...)};
+                       detail::order_in<key>(options...),
+                       static_cast<int>(detail::valid_items_in<problem_type::items>(group.team(), options...))};
   detail::solve_with(problem, options...);
   detail::fill_tail(problem.team, problem.keys, options...);
   return sorted_pairs<key, typename problem_type::value_type, problem_type::items>{problem.keys, problem.values};

@@ -22,6 +22,7 @@
 #include <vector>
 
 #include <boost/pfr/core.hpp>
+#include <cuda/functional>
 #include <cuda/std/array>
 #include <cuda/std/bit>
 #include <cuda/std/concepts>
@@ -30,6 +31,7 @@
 #include <cuda/std/cstring>
 #include <cuda/std/functional>
 #include <cuda/std/iterator>
+#include <cuda/std/limits>
 #include <cuda/std/optional>
 #include <cuda/std/type_traits>
 #include <cuda/std/utility>
@@ -38,4 +40,7 @@
 #if defined(COOP_EMULATOR)
 #include <coop/backends/emulator/intrinsics.hpp>
 #include <coop/backends/emulator/memory.hpp>
+#elif defined(__CUDA__)
+#include <cooperative_groups.h>
+#include <cuda_awbarrier_primitives.h>
 #endif

@@ -36,7 +36,7 @@ concept names_architectures = requires { Provider::architectures.contains(sm_75)
 /// An implementation of one family. For each problem of its family and teams it also has:
 ///
 ///     template <class Problem> static constexpr bool serves;
-///     template <class Problem> static constexpr std::size_t scratch_bytes;  // for one team, in a kernel
+///     template <class Problem> static constexpr std::size_t scratch_bytes;  // for one grain, in a kernel
 ///     template <architecture Arch, class Problem> static void run(Problem& problem, std::byte* scratch);
 template <class Provider>
 concept provider =
@@ -53,6 +53,11 @@ enum class verdict : unsigned char {
 };
 
 namespace detail {
+
+/// A provider that declares `kept_layout<Problem>` may still be reading its scratch when it returns. That is safe, and
+/// saves a sync, if the next to use the scratch is the same team with the same layout.
+template <class Provider, class Problem>
+concept keeps_scratch = requires { typename Provider::template kept_layout<Problem>; };
 
 /// What a provider says to a problem, before the architecture and the scratch at hand are known.
 struct offer {

@@ -28,15 +28,15 @@ inline constexpr bool is_registry = false;
 template <class... Providers>
 inline constexpr bool is_registry<registry<Providers...>> = true;
 
-/// The aligned bytes that fall to one team when its block shares `block_bytes` equally.
+/// The aligned bytes that fall to one grain of a team when its block shares `block_bytes` equally.
 template <any_team Team>
 COOP_HOST_DEVICE constexpr cuda::std::size_t team_share(cuda::std::size_t block_bytes) {
   if constexpr (!kernel_team<Team>) {
     return unlimited_scratch;
-  } else if constexpr (Team::block_size == unknown_block_size) {
+  } else if constexpr (Team::block_size == unknown_block_size || Team::kind == team_kind::masked_lanes) {
     return 0;
   } else {
-    return block_bytes / (Team::block_size / Team::size) / scratch_alignment * scratch_alignment;
+    return block_bytes / scratch_alignment * Team::grain / Team::block_size * scratch_alignment;
   }
 }
 
@@ -106,7 +106,14 @@ COOP_HOST_DEVICE constexpr cuda::std::size_t team_scratch_bytes(registry<Provide
                                   architecture{static_cast<int>(candidate.architectures.last) + 1}};
     for (const architecture edge : edges) most = winners_bytes(edge) > most ? winners_bytes(edge) : most;
   }
-  return (most + scratch_alignment - 1) / scratch_alignment * scratch_alignment;
+  return most;
+}
+
+/// The least bytes of a block of which `team_share` is `grain_bytes`.
+template <kernel_team Team>
+COOP_HOST_DEVICE constexpr cuda::std::size_t block_bytes_for(cuda::std::size_t grain_bytes) {
+  const cuda::std::size_t units = (grain_bytes + scratch_alignment - 1) / scratch_alignment;
+  return ((units * Team::block_size) + Team::grain - 1) / Team::grain * scratch_alignment;
 }
 
 }  // namespace detail
@@ -114,8 +121,7 @@ COOP_HOST_DEVICE constexpr cuda::std::size_t team_scratch_bytes(registry<Provide
 /// The scratch that all teams of a block need together for this problem, when each may have `TeamLimit` bytes.
 template <problem Problem, cuda::std::size_t TeamLimit = unlimited_scratch>
   requires kernel_team<typename Problem::team_type>
-inline constexpr cuda::std::size_t block_scratch_bytes =
-    detail::team_scratch_bytes<Problem>(typename Problem::registry{}, TeamLimit) *
-    (Problem::team_type::block_size / Problem::team_type::size);
+inline constexpr cuda::std::size_t block_scratch_bytes = detail::block_bytes_for<typename Problem::team_type>(
+    detail::team_scratch_bytes<Problem>(typename Problem::registry{}, TeamLimit));
 
 }  // namespace coop

@@ -5,7 +5,7 @@
 
 namespace coop::providers {
 
-/// One vote instruction for lanes, one reducing barrier for a block.
+/// One vote instruction for lanes, one reducing barrier for warps or a block, and two syncs for several blocks.
 struct vote {
   using family = any_of_family;
   static constexpr team_kind teams = kernel_teams;

@@ -22,35 +22,39 @@ void on_fault(int signal, siginfo_t* info, void* /*context*/) {
 }
 
 /// The handler gets a stack of its own, since the fault may be a fiber's overflow.
-class installed_handler {
+class handler_stack {
  public:
-  installed_handler() {
-    const stack_t stack{.ss_sp = stack_.data(), .ss_flags = 0, .ss_size = stack_.size()};
-    sigaltstack(&stack, &previous_stack_);
-    struct sigaction action{};
-    action.sa_sigaction = on_fault;
-    action.sa_flags = SA_SIGINFO | SA_ONSTACK;
-    sigaction(SIGSEGV, &action, &previous_action);
+  handler_stack() {
+    static thread_local std::vector<char> memory(std::size_t{64} * 1024);
+    const stack_t stack{.ss_sp = memory.data(), .ss_flags = 0, .ss_size = memory.size()};
+    sigaltstack(&stack, &previous_);
   }
 
-  ~installed_handler() {
+  ~handler_stack() {
     escape = nullptr;
-    sigaction(SIGSEGV, &previous_action, nullptr);
-    sigaltstack(&previous_stack_, nullptr);
+    sigaltstack(&previous_, nullptr);
   }
 
-  installed_handler(const installed_handler&) = delete;
-  installed_handler& operator=(const installed_handler&) = delete;
+  handler_stack(const handler_stack&) = delete;
+  handler_stack& operator=(const handler_stack&) = delete;
 
  private:
-  std::vector<char> stack_ = std::vector<char>(std::size_t{64} * 1024);
-  stack_t previous_stack_{};
+  stack_t previous_{};
 };
 
 }  // namespace
 
+fault_handler::fault_handler() {
+  struct sigaction action{};
+  action.sa_sigaction = on_fault;
+  action.sa_flags = SA_SIGINFO | SA_ONSTACK;
+  sigaction(SIGSEGV, &action, &previous_action);
+}
+
+fault_handler::~fault_handler() { sigaction(SIGSEGV, &previous_action, nullptr); }
+
 std::optional<const void*> run_guarded(const std::function<void()>& work) {
-  const installed_handler handler;
+  const handler_stack stack;
   sigjmp_buf here;
   if (sigsetjmp(here, 1) != 0) return fault_address;
   escape = &here;

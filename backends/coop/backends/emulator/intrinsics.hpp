@@ -221,6 +221,12 @@ inline int __ffsll(long long value) {
   return value == 0 ? 0 : std::countr_zero(static_cast<unsigned long long>(value)) + 1;
 }
 inline int __ffs(int value) { return value == 0 ? 0 : std::countr_zero(static_cast<unsigned>(value)) + 1; }
+/// Only upward searches, for a positive `offset`.
+inline unsigned __fns(unsigned mask, unsigned base, int offset) {
+  mask &= ~0U << base;
+  for (; offset > 1; --offset) mask &= mask - 1;
+  return mask == 0 ? ~0U : std::countr_zero(mask);
+}
 inline unsigned __float_as_uint(float value) { return std::bit_cast<unsigned>(value); }
 inline int __float_as_int(float value) { return std::bit_cast<int>(value); }
 inline float __uint_as_float(unsigned value) { return std::bit_cast<float>(value); }

@@ -26,6 +26,19 @@ inline std::uint32_t select_product(bool flag, std::uint32_t a, std::uint32_t b,
 
 inline void increment_if(bool flag, int& number) { number += flag ? 1 : 0; }
 
+template <bool FromBelow, int Width>
+std::uint32_t shuffle_from(std::uint32_t mask, std::uint32_t value, int distance, bool& in_range) {
+  const int source = (emulator::lane() % Width) + (FromBelow ? -distance : distance);
+  in_range = source >= 0 && source < Width;
+  return emulator::shuffle(mask, value, source, Width);
+}
+
+template <class Owner, std::size_t Bytes>
+cuda::std::byte* static_global() {
+  static char identity = 0;
+  return reinterpret_cast<cuda::std::byte*>(emulator::static_global(&identity, Bytes));
+}
+
 template <class Owner, std::size_t Bytes>
 cuda::std::byte* static_shared() {
   static char identity = 0;

@@ -7,7 +7,7 @@
 #include <cuda_runtime.h>
 
 // NOLINTBEGIN(bugprone-reserved-identifier)
-// Blocks run one at a time on one host thread, so that thread's variables are the block's.
+// A host thread runs one block at a time, so that thread's variables are the block's.
 #undef __shared__
 #define __shared__ thread_local
 #undef __launch_bounds__

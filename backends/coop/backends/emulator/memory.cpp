@@ -4,6 +4,7 @@
 #include <mutex>
 #include <random>
 #include <span>
+#include <vector>
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -62,23 +63,43 @@ heap& the_heap() {
   return instance;
 }
 
-struct shared_area {
-  std::span<std::byte> memory;
-  std::uint64_t poisoned_for = 0;
-};
+bool contains(std::span<std::byte> memory, const void* address) {
+  return address >= memory.data() && address < memory.data() + memory.size();
+}
 
-/// Launches take turns, so one block's shared memory is all that is ever live.
-struct {
-  std::map<const void*, shared_area> areas;
+/// One block's shared memory. Its areas are kept for the next block in the same slot.
+struct block_memory {
+  struct area {
+    std::span<std::byte> memory;
+    std::uint64_t poisoned_for = 0;
+  };
+
+  std::map<const void*, area> areas;
+  std::vector<const void*> owners_in_use;
   std::span<std::byte> dynamic;
   std::uint64_t block = 0;
   std::uint64_t seed = 0;
   std::size_t static_bytes = 0;
-} shared;
 
-}  // namespace
+  std::byte* area_of(const void* owner, std::size_t bytes) {
+    area& found = areas[owner];
+    if (found.memory.empty()) found.memory = {allocate(bytes, "automatic scratch"), bytes};
+    if (found.poisoned_for != block) {
+      fill_with_poison(found.memory, seed);
+      found.poisoned_for = block;
+      static_bytes += bytes;
+      owners_in_use.push_back(owner);
+    }
+    return found.memory.data();
+  }
+};
 
-std::byte* allocate(std::size_t bytes, const char* kind) {
+// Launches take turns, so these need no lock.
+std::map<int, block_memory> slots;
+block_memory* shared = nullptr;
+std::map<const void*, std::byte*> global_areas;
+
+std::byte* map_zeros(std::size_t bytes, const char* kind) {
   if (bytes > PTRDIFF_MAX) return nullptr;
   const std::size_t open_bytes = round_up(round_up(bytes, alignment) + least_canaries, page);
   void* start = mmap(nullptr, open_bytes + (2 * page), PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -92,10 +113,17 @@ std::byte* allocate(std::size_t bytes, const char* kind) {
   const allocation made{mapping, mapping.subspan(page + open_bytes - round_up(bytes, alignment), bytes), kind};
   std::ranges::fill(made.canaries_before(), canary);
   std::ranges::fill(made.canaries_after(), canary);
-  fill_with_poison(made.data, bytes);
   const std::scoped_lock lock{the_heap().mutex};
   the_heap().by_mapping.emplace(start, made);
   return made.data.data();
+}
+
+}  // namespace
+
+std::byte* allocate(std::size_t bytes, const char* kind) {
+  std::byte* data = map_zeros(bytes, kind);
+  if (data != nullptr) fill_with_poison({data, bytes}, bytes);
+  return data;
 }
 
 bool release(void* data) {
@@ -111,7 +139,7 @@ bool release(void* data) {
 bool is_device_memory(const void* address) {
   const std::scoped_lock lock{the_heap().mutex};
   const allocation* found = the_heap().around(address);
-  return found != nullptr && address >= found->data.data() && address < found->data.data() + found->data.size();
+  return found != nullptr && contains(found->data, address);
 }
 
 std::string locate(const void* address) {
@@ -137,30 +165,45 @@ std::optional<std::string> find_stray_write() {
   return found;
 }
 
-void begin_block(std::size_t dynamic_bytes, std::uint64_t seed) {
-  ++shared.block;
-  shared.seed = seed;
-  shared.static_bytes = 0;
-  if (shared.dynamic.data() == nullptr || shared.dynamic.size() != dynamic_bytes) {
-    release(shared.dynamic.data());
-    shared.dynamic = {allocate(dynamic_bytes, "dynamic shared memory"), dynamic_bytes};
+void begin_block(int slot, std::size_t dynamic_bytes, std::uint64_t seed) {
+  block_memory& own = slots[slot];
+  ++own.block;
+  own.seed = seed;
+  own.static_bytes = 0;
+  own.owners_in_use.clear();
+  if (own.dynamic.data() == nullptr || own.dynamic.size() != dynamic_bytes) {
+    release(own.dynamic.data());
+    own.dynamic = {allocate(dynamic_bytes, "dynamic shared memory"), dynamic_bytes};
   }
-  fill_with_poison(shared.dynamic, seed);
+  fill_with_poison(own.dynamic, seed);
 }
 
-std::byte* static_shared(const void* owner, std::size_t bytes) {
-  shared_area& area = shared.areas[owner];
-  if (area.memory.empty()) area.memory = {allocate(bytes, "automatic scratch"), bytes};
-  if (area.poisoned_for != shared.block) {
-    fill_with_poison(area.memory, shared.seed);
-    area.poisoned_for = shared.block;
-    shared.static_bytes += bytes;
+void enter_block(int slot) { shared = &slots.at(slot); }
+std::byte* static_shared(const void* owner, std::size_t bytes) { return shared->area_of(owner, bytes); }
+std::size_t static_shared_bytes() { return shared->static_bytes; }
+std::byte* dynamic_shared() { return shared->dynamic.data(); }
+std::size_t dynamic_shared_bytes() { return shared->dynamic.size(); }
+
+std::byte* in_block(const void* own, int slot) {
+  const auto* address = static_cast<const std::byte*>(own);
+  block_memory& other = slots.at(slot);
+  if (contains(shared->dynamic, own)) return other.dynamic.data() + (address - shared->dynamic.data());
+  for (const void* owner : shared->owners_in_use) {
+    const std::span memory = shared->areas.at(owner).memory;
+    if (contains(memory, own)) return other.area_of(owner, memory.size()) + (address - memory.data());
   }
-  return area.memory.data();
+  return nullptr;
 }
 
-std::size_t static_shared_bytes() { return shared.static_bytes; }
-std::byte* dynamic_shared() { return shared.dynamic.data(); }
-std::size_t dynamic_shared_bytes() { return shared.dynamic.size(); }
+std::byte* static_global(const void* owner, std::size_t bytes) {
+  std::byte*& area = global_areas[owner];
+  if (area == nullptr) area = map_zeros(bytes, "a grid's scratch");
+  return area;
+}
+
+void end_launch() {
+  for (const auto& [owner, area] : global_areas) release(area);
+  global_areas.clear();
+}
 
 }  // namespace coop::emulator

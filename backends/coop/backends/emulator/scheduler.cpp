@@ -1,64 +1,23 @@
 #include <algorithm>
-#include <bit>
 #include <cstdlib>
+#include <deque>
 #include <format>
 #include <mutex>
 #include <numeric>
-#include <random>
-#include <string_view>
-#include <vector>
+#include <semaphore>
+#include <thread>
 
-#include <boost/context/fiber.hpp>
-#include <boost/context/protected_fixedsize_stack.hpp>
-
+#include <coop/backends/emulator/block_run.hpp>
 #include <coop/backends/emulator/fault_guard.hpp>
 #include <coop/backends/emulator/memory.hpp>
-#include <coop/backends/emulator/scheduler.hpp>
 #include <coop/registry/error.hpp>
 #include <coop/registry/registry.hpp>
 
 namespace coop::emulator {
 namespace {
 
-namespace context = boost::context;
-
-/// Twice the most local memory that a CUDA thread can have.
-constexpr std::size_t stack_bytes = std::size_t{1} << 20U;
-
-/// Each thread rank keeps its stack for good, so a fiber that cannot be unwound can simply be forgotten.
-struct kept_stack {
-  static inline std::vector<context::stack_context> stacks;
-  std::size_t rank;
-
-  [[nodiscard]] context::stack_context allocate() const {
-    while (stacks.size() <= rank) stacks.push_back(context::protected_fixedsize_stack{stack_bytes}.allocate());
-    return stacks[rank];
-  }
-  static void deallocate(context::stack_context& /*stack*/) {}
-};
-
-struct thread_state {
-  context::fiber fiber;
-  uint3 index{};
-  // What it waits for, and what it got.
-  const warp_operation* operation = nullptr;
-  std::uint32_t mask = 0;
-  int argument = 0;
-  std::uint64_t result = 0;
-
-  thread_state() = default;
-  thread_state(const thread_state&) = delete;
-  thread_state& operator=(const thread_state&) = delete;
-  ~thread_state() { std::construct_at(&fiber); }
-};
-
-/// Sets of lanes.
-struct warp_state {
-  std::uint32_t alive = 0;
-  std::uint32_t runnable = 0;
-  std::uint32_t in_operation = 0;
-  meeting brought{};
-};
+/// Each thread that runs at once has a stack of two mappings, and Linux allows a process about 65,000.
+constexpr std::uint64_t most_threads_together = 16384;
 
 std::uint64_t first_seed() {
   const char* text = std::getenv("COOP_SEED");  // NOLINT(concurrency-mt-unsafe): read once, before main
@@ -69,197 +28,177 @@ std::mutex launch_mutex;
 std::uint64_t seed = first_seed();
 std::mt19937_64 random{seed};
 
-uint3 index_in(dim3 shape, std::uint64_t rank) {
-  return {static_cast<unsigned>(rank % shape.x), static_cast<unsigned>(rank / shape.x % shape.y),
-          static_cast<unsigned>(rank / shape.x / shape.y)};
-}
-
-std::string text_of(uint3 index) { return std::format("({}, {}, {})", index.x, index.y, index.z); }
-std::string text_of(std::source_location site) { return std::format("{}:{}", site.file_name(), site.line()); }
-
-class block_run {
+/// A barrier that threads sleep at.
+class meeting_point {
  public:
-  block_run(int size, const std::function<void()>& body) : threads_(size), warps_((size + warp_size - 1) / warp_size) {
-    for (int rank = 0; rank < size; ++rank) {
-      threads_[rank].index = index_in(blockDim, rank);
-      threads_[rank].fiber = {std::allocator_arg, kept_stack{static_cast<std::size_t>(rank)},
-                              [this, &body](context::fiber&& scheduler) {
-                                scheduler_ = std::move(scheduler);
-                                body();
-                                leave();
-                                return std::move(scheduler_);
-                              }};
-      warp_state& warp = warps_[rank / warp_size];
-      warp.runnable = warp.alive |= 1U << (rank % warp_size);
+  int meet(const char* what, std::uint64_t threads, bool flag) {
+    if (arrived_ != 0 && threads != expected_)
+      fail(std::format("others wait for {} with another number of threads", what));
+    expected_ = threads;
+    flags_ += flag ? 1 : 0;
+    const std::uint64_t own = generation_;
+    if (++arrived_ == threads) {
+      last_flags_ = std::exchange(flags_, 0);
+      arrived_ = 0;
+      ++generation_;
     }
+    wait_until(what, [&] { return generation_ != own; });
+    return last_flags_;
   }
 
-  ~block_run() { std::construct_at(&scheduler_); }
-  block_run(const block_run&) = delete;
-  block_run& operator=(const block_run&) = delete;
+ private:
+  std::uint64_t expected_ = 0;
+  std::uint64_t arrived_ = 0;
+  std::uint64_t generation_ = 0;
+  int flags_ = 0;
+  int last_flags_ = 0;
+};
+
+/// Neighbouring blocks that run together. Each has a host thread, whose `thread_local` variables are its `__shared__`
+/// ones, but they take turns, so that a seed still fixes the schedule.
+class cohort {
+ public:
+  struct member {
+    std::optional<block_run> block;
+    std::binary_semaphore turn{0};
+    std::byte* thread_locals = nullptr;
+    std::array<meeting_point, 16> named;
+    meeting_point cluster;
+    bool is_stalled = false;
+  };
+
+  cohort(const launch_config& config, std::uint64_t first_block, int blocks, const std::function<void()>& thread)
+      : config_{config}, first_block_{first_block}, members_(blocks) {
+    for (int slot = 0; slot < blocks; ++slot) {
+      begin_block(slot, config.shared_bytes, random());
+      members_[slot].block.emplace(slot, block_size(), random, thread);
+    }
+  }
 
   /// Runs until every thread has returned, and gives the report of a failure or an empty string.
   std::string run() {
-    while (report_.empty() && pick_thread()) {
-      threadIdx = self().index;
-      self().fiber = std::move(self().fiber).resume();
+    std::vector<std::jthread> hosts;
+    for (int slot = 1; slot < size(); ++slot) {
+      hosts.emplace_back([this, slot] { host(slot); });
+      started_.acquire();
     }
-    return report_.empty() ? describe_waiting() : report_;
+    members_[random() % members_.size()].turn.release();
+    host(0);
+    hosts.clear();
+    return report_;
   }
 
-  std::uint64_t meet_lanes(std::uint32_t mask, const warp_operation& operation, std::uint64_t value, int argument) {
-    if ((mask & own_bit()) == 0) fail(std::format("its lane is not in the mask {:#010x} of {}", mask, operation.name));
-    self().operation = &operation;
-    self().mask = mask;
-    self().argument = argument;
-    warp().brought.values[lane()] = value;
-    warp().in_operation |= own_bit();
-    warp().runnable &= ~own_bit();
-    complete_meeting(lane());
-    yield();
-    return self().result;
+  [[nodiscard]] const launch_config& config() const { return config_; }
+  [[nodiscard]] int block_size() const {
+    return static_cast<int>(config_.threads.x * config_.threads.y * config_.threads.z);
+  }
+  [[nodiscard]] int size() const { return static_cast<int>(members_.size()); }
+  member& current() { return members_[current_]; }
+  member& in_cluster(int rank) { return members_[cluster_slot(rank)]; }
+  [[nodiscard]] int cluster_slot(int rank) const {
+    return current_ - (current_ % static_cast<int>(config_.cluster_blocks)) + rank;
   }
 
-  int meet_block(bool flag, std::source_location barrier) {
-    if (at_barrier_ == 0) barrier_ = barrier;
-    if (barrier.line() != barrier_.line() || std::string_view{barrier.file_name()} != barrier_.file_name()) {
-      fail("divergent barrier: it is at " + text_of(barrier) + " while others wait at " + text_of(barrier_));
-    }
-    flags_ += flag ? 1 : 0;
-    warp().runnable &= ~own_bit();
-    if (++at_barrier_ == threads_.size()) {
-      for (warp_state& each : warps_) each.runnable = each.alive;
-      for (thread_state& each : threads_) each.result = flags_;
-      at_barrier_ = flags_ = 0;
-    }
-    yield();
-    return static_cast<int>(self().result);
-  }
-
-  void yield() { scheduler_ = std::move(scheduler_).resume(); }
-
-  [[noreturn]] void fail(const std::string& what) {
-    report_ = "thread " + text_of(threadIdx) + ": " + what;
-    yield();
-    std::abort();  // The scheduler never resumes a failed block.
-  }
-
-  [[nodiscard]] int lane() const { return current_ % warp_size; }
+  meeting_point grid;
 
  private:
-  thread_state& self() { return threads_[current_]; }
-  warp_state& warp() { return warps_[current_ / warp_size]; }
-  [[nodiscard]] std::uint32_t own_bit() const { return 1U << lane(); }
-
-  /// Mostly stays with one warp, so that warps drift as far apart as their barriers allow.
-  bool pick_thread() {
-    constexpr unsigned mean_burst = 1024;
-    const std::uint64_t dice = random();
-    std::size_t first = current_ / warp_size;
-    if (warps_[first].runnable == 0 || dice % mean_burst == 0) first = (dice >> 32U) % warps_.size();
-    for (std::size_t step = 0; step < warps_.size(); ++step) {
-      const std::size_t index = first + step - (first + step < warps_.size() ? 0 : warps_.size());
-      if (warps_[index].runnable == 0) continue;
-      const auto start = static_cast<int>((dice >> 16U) % warp_size);
-      const int picked = (start + std::countr_zero(std::rotr(warps_[index].runnable, start))) % warp_size;
-      current_ = (static_cast<int>(index) * warp_size) + picked;
-      return true;
-    }
-    return false;
-  }
-
-  /// Releases the operation that `waiter` is in, if every living lane of its mask is in the same one.
-  void complete_meeting(int waiter) {
-    thread_state* lanes = &threads_[current_ - lane()];
-    const thread_state& first = lanes[waiter];
-    const std::uint32_t expected = first.mask & warp().alive;
-    if ((expected & ~warp().in_operation) != 0) return;
-    for (std::uint32_t rest = expected; rest != 0; rest &= rest - 1) {
-      const thread_state& other = lanes[std::countr_zero(rest)];
-      if (other.mask != first.mask || other.operation != first.operation) return;
-    }
-    warp().brought.present = expected;
-    for (std::uint32_t rest = expected; rest != 0; rest &= rest - 1) {
-      thread_state& member = lanes[std::countr_zero(rest)];
-      member.result = member.operation->result(warp().brought, member.argument);
-    }
-    warp().in_operation &= ~expected;
-    warp().runnable |= expected;
-  }
-
-  void leave() {
-    warp().alive &= ~own_bit();
-    warp().runnable &= ~own_bit();
-    for (int waiter = 0; waiter < warp_size; ++waiter) {
-      if (((warp().in_operation >> waiter) & 1U) != 0) complete_meeting(waiter);
+  void host(int slot) {
+    static thread_local std::byte anchor;
+    member& own = members_[slot];
+    own.thread_locals = &anchor;
+    if (slot != 0) started_.release();
+    for (own.turn.acquire(); !is_over_; own.turn.acquire()) {
+      take_turn(slot);
+      pass_turn();
     }
   }
 
-  [[nodiscard]] std::string describe_waiting() const {
-    for (std::size_t index = 0; index < warps_.size(); ++index) {
-      if (warps_[index].in_operation == 0) continue;
-      const thread_state& stuck = threads_[(index * warp_size) + std::countr_zero(warps_[index].in_operation)];
-      return std::format("thread {}: divergent mask: not all lanes of {:#010x} reach its {} with that mask",
-                         text_of(stuck.index), stuck.mask, stuck.operation->name);
+  void take_turn(int slot) {
+    current_ = slot;
+    blockIdx = index_in(config_.blocks, first_block_ + slot);
+    enter_block(slot);
+    block_run& block = *current().block;
+    const std::uint64_t switches = size() == 1 ? UINT64_MAX : 1 + (random() % (std::uint64_t{16} * block_size()));
+    bool has_run = false;
+    if (const auto fault = run_guarded([&] { has_run = block.run(switches); })) {
+      end_with("thread " + text_of(threadIdx) + ": out-of-bounds access at " + locate(*fault));
+    } else if (!block.failure().empty()) {
+      end_with(block.failure());
+    } else if (static_shared_bytes() > coop::static_shared_bytes) {
+      end_with(
+          std::format("automatic scratch adds up to {} bytes, more than a kernel can declare; share one temp_storage",
+                      static_shared_bytes()));
     }
-    if (at_barrier_ == 0) return {};
-    return std::format("divergent barrier: only {} of {} threads reach {}", at_barrier_, threads_.size(),
-                       text_of(barrier_));
+    if (has_run) {
+      for (member& each : members_) each.is_stalled = false;
+    }
+    current().is_stalled = !has_run;
   }
 
-  std::vector<thread_state> threads_;
-  std::vector<warp_state> warps_;
-  context::fiber scheduler_;
+  void pass_turn() {
+    std::vector<member*> ready;
+    for (member& each : members_) {
+      if (!each.is_stalled && !each.block->is_finished()) ready.push_back(&each);
+    }
+    if (report_.empty() && ready.empty() && current().is_stalled) end_with(current().block->describe_waiting());
+    if (report_.empty() && !ready.empty()) {
+      ready[random() % ready.size()]->turn.release();
+      return;
+    }
+    is_over_ = true;
+    for (member& each : members_) each.turn.release();
+  }
+
+  void end_with(const std::string& what) { report_ = std::format("block {}, {}", text_of(blockIdx), what); }
+
+  launch_config config_;
+  std::uint64_t first_block_;
+  std::deque<member> members_;
+  std::binary_semaphore started_{0};
   int current_ = 0;
-  std::source_location barrier_;
-  std::size_t at_barrier_ = 0;
-  std::size_t flags_ = 0;
+  bool is_over_ = false;
   std::string report_;
 };
 
-block_run* running = nullptr;
+cohort* running = nullptr;
 
-std::string run_block(int size, std::size_t shared_bytes, const std::function<void()>& thread) {
-  begin_block(shared_bytes, random());
-  block_run block{size, thread};
-  running = &block;
-  std::string report;
-  if (const auto fault = run_guarded([&] { report = block.run(); })) {
-    report = "thread " + text_of(threadIdx) + ": out-of-bounds access at " + locate(*fault);
-  }
-  running = nullptr;
-  if (report.empty() && static_shared_bytes() > coop::static_shared_bytes) {
-    report =
-        std::format("automatic scratch adds up to {} bytes, more than a kernel can declare; share one temp_storage",
-                    static_shared_bytes());
-  }
-  return report;
+block_run& current_block() { return *running->current().block; }
+
+void refuse_unless(bool holds, const char* need) {
+  if (!holds) throw error{std::string{"coop: could not launch a kernel: "} + need};
 }
 
 }  // namespace
 
-void run_grid(dim3 blocks, dim3 threads, std::size_t shared_bytes, const std::function<void()>& thread) {
-  const std::uint64_t block_size = std::uint64_t{threads.x} * threads.y * threads.z;
-  std::vector<std::uint64_t> block_ranks(std::uint64_t{blocks.x} * blocks.y * blocks.z);
-  if (block_ranks.empty() || block_size == 0 || block_size > max_block_threads) {
-    throw error{"coop: could not launch a kernel: it needs at least one block, of 1 to 1024 threads"};
-  }
+void run_grid(const launch_config& config, const std::function<void()>& thread) {
+  const std::uint64_t block_size = std::uint64_t{config.threads.x} * config.threads.y * config.threads.z;
+  const std::uint64_t blocks = std::uint64_t{config.blocks.x} * config.blocks.y * config.blocks.z;
+  const std::uint64_t together = config.cooperative ? blocks : config.cluster_blocks;
+  refuse_unless(blocks != 0 && block_size != 0 && block_size <= max_block_threads,
+                "it needs at least one block, of 1 to 1024 threads");
+  refuse_unless(
+      config.cluster_blocks != 0 && config.cluster_blocks <= 8 && config.blocks.x % config.cluster_blocks == 0,
+      "a cluster has 1 to 8 blocks, and they must divide the grid");
+  refuse_unless(together * block_size <= most_threads_together, "the emulator runs at most 16384 threads at once");
 
   const std::scoped_lock lock{launch_mutex};
-  gridDim = blocks;
-  blockDim = threads;
-  std::iota(block_ranks.begin(), block_ranks.end(), 0);
-  std::ranges::shuffle(block_ranks, random);
+  gridDim = config.blocks;
+  blockDim = config.threads;
+  std::vector<std::uint64_t> order(blocks / together);
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::shuffle(order, random);
 
   std::string report;
-  for (const std::uint64_t rank : block_ranks) {
-    blockIdx = index_in(blocks, rank);
-    report = run_block(static_cast<int>(block_size), shared_bytes, thread);
-    if (report.empty()) continue;
-    report = std::format("block {}, {}", text_of(blockIdx), report);
-    break;
+  const fault_handler handler;
+  for (const std::uint64_t index : order) {
+    cohort next{config, index * together, static_cast<int>(together), thread};
+    running = &next;
+    report = next.run();
+    running = nullptr;
+    if (!report.empty()) break;
   }
   if (const auto stray = find_stray_write(); stray && report.empty()) report = "out-of-bounds write at " + *stray;
+  end_launch();
   if (!report.empty()) throw error{std::format("coop emulator (seed {}): {}", seed, report)};
 }
 
@@ -270,18 +209,39 @@ void set_seed(std::uint64_t new_seed) {
 }
 
 std::uint64_t meet_lanes(std::uint32_t mask, const warp_operation& operation, std::uint64_t value, int argument) {
-  return running->meet_lanes(mask, operation, value, argument);
+  return current_block().meet_lanes(mask, operation, value, argument);
 }
-int meet_block(bool flag, std::source_location barrier) { return running->meet_block(flag, barrier); }
-void yield() { running->yield(); }
-void fail(const std::string& what) { running->fail(what); }
-int lane() { return running->lane(); }
+int meet_block(bool flag, std::source_location barrier) { return current_block().meet_block(flag, barrier); }
+void yield() { current_block().yield(); }
+void fail(const std::string& what) { current_block().fail(what); }
+int lane() { return current_block().lane(); }
 std::uint64_t poison() { return random(); }
 
-bool is_local(const void* address) {
-  return std::ranges::any_of(kept_stack::stacks, [&](const context::stack_context& stack) {
-    return address < stack.sp && address >= static_cast<const char*>(stack.sp) - stack.size;
-  });
+void wait_until(const char* what, const std::function<bool()>& holds) { current_block().wait_until(what, holds); }
+const launch_config& current_launch() { return running->config(); }
+
+int meet_named(int name, int threads, bool flag) {
+  return running->current().named.at(name).meet("a named barrier", threads, flag);
+}
+
+void meet_cluster() {
+  running->in_cluster(0).cluster.meet("the cluster",
+                                      std::uint64_t{current_launch().cluster_blocks} * running->block_size(), false);
+}
+
+void meet_grid() {
+  running->grid.meet("the grid", static_cast<std::uint64_t>(running->size()) * running->block_size(), false);
+}
+
+void* in_cluster_block(void* own, int rank) {
+  if (rank < 0 || rank >= static_cast<int>(current_launch().cluster_blocks))
+    fail("it reaches for a block outside its cluster");
+  const cohort::member& other = running->in_cluster(rank);
+  if (other.block->is_finished()) fail("it reaches for the shared memory of a block that has ended");
+  std::byte* found = in_block(own, running->cluster_slot(rank));
+  // Otherwise it is a `__shared__` variable, and those lie alike in every host thread.
+  return found != nullptr ? found
+                          : other.thread_locals + (static_cast<std::byte*>(own) - running->current().thread_locals);
 }
 
 }  // namespace coop::emulator

@@ -19,9 +19,18 @@ inline dim3 gridDim;
 
 namespace coop::emulator {
 
-/// Runs `thread` for every thread of a grid, block after block. Throws `coop::error` with a report if the kernel
-/// traps, would hang, misuses a barrier or a mask, or accesses memory out of bounds.
-void run_grid(dim3 blocks, dim3 threads, std::size_t shared_bytes, const std::function<void()>& thread);
+struct launch_config {
+  dim3 blocks;
+  dim3 threads;
+  std::size_t shared_bytes;
+  unsigned cluster_blocks;
+  bool cooperative;
+};
+
+/// Runs `thread` for every thread of a grid. The blocks of a cluster, or all those of a cooperative launch, run
+/// together; others run one after another. Throws `coop::error` with a report if the kernel traps, would hang, misuses
+/// a barrier or a mask, or accesses memory out of bounds.
+void run_grid(const launch_config& config, const std::function<void()>& thread);
 
 /// Seeds the schedule and the poison of the launches that follow. The first seed is `COOP_SEED`, or 0.
 void set_seed(std::uint64_t seed);
@@ -44,6 +53,19 @@ std::uint64_t meet_lanes(std::uint32_t mask, const warp_operation& operation, st
 
 /// Waits for the whole block to reach the same barrier, and returns how many flags were set.
 int meet_block(bool flag, std::source_location barrier);
+
+/// Waits for `threads` threads to reach a named barrier, and returns how many flags were set.
+int meet_named(int name, int threads, bool flag);
+void meet_cluster();
+void meet_grid();
+
+/// Sleeps until `holds()`. If that never comes, the report says that the thread waits for `what`.
+void wait_until(const char* what, const std::function<bool()>& holds);
+
+/// What corresponds to `own` in the shared memory of the cluster's block `rank`.
+void* in_cluster_block(void* own, int rank);
+
+const launch_config& current_launch();
 
 /// Lets other threads run.
 void yield();

@@ -14,12 +14,15 @@ struct launch_shape {
   dim3 threads;
   std::size_t shared_bytes = 0;
   cudaStream_t stream = nullptr;
+  unsigned cluster_blocks = 1;  ///< Along x.
+  bool cooperative = false;
 };
 
 template <class... Parameters>
 void launch(void (*kernel)(Parameters...), const launch_shape& shape, std::type_identity_t<Parameters>... arguments) {
 #if defined(COOP_EMULATOR)
-  emulator::run_grid(shape.blocks, shape.threads, shape.shared_bytes, [&] { kernel(arguments...); });
+  emulator::run_grid({shape.blocks, shape.threads, shape.shared_bytes, shape.cluster_blocks, shape.cooperative},
+                     [&] { kernel(arguments...); });
 #else
   const auto* entry = reinterpret_cast<const void*>(kernel);
   if (shape.shared_bytes != 0) {
@@ -28,8 +31,33 @@ void launch(void (*kernel)(Parameters...), const launch_shape& shape, std::type_
         "give a kernel its dynamic shared memory");
   }
   void* addresses[] = {static_cast<void*>(&arguments)..., nullptr};
-  check(cudaLaunchKernel(entry, shape.blocks, shape.threads, addresses, shape.shared_bytes, shape.stream),
-        "launch a kernel");
+  cudaLaunchAttribute attributes[2]{};
+  unsigned count = 0;
+  if (shape.cluster_blocks != 1) {
+    attributes[count].id = cudaLaunchAttributeClusterDimension;
+    attributes[count++].val.clusterDim = {shape.cluster_blocks, 1, 1};
+  }
+  if (shape.cooperative) {
+    attributes[count].id = cudaLaunchAttributeCooperative;
+    attributes[count++].val.cooperative = 1;
+  }
+  const cudaLaunchConfig_t config{shape.blocks, shape.threads, shape.shared_bytes, shape.stream, attributes, count};
+  check(cudaLaunchKernelExC(&config, entry, addresses), "launch a kernel");
+#endif
+}
+
+/// How many blocks of a kernel the current GPU runs at once.
+template <class... Parameters>
+int resident_blocks([[maybe_unused]] void (*kernel)(Parameters...), [[maybe_unused]] int threads) {
+#if defined(COOP_EMULATOR)
+  return 3;
+#else
+  int multiprocessors = 0;
+  int blocks = 0;
+  check(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, current_device()), "query the GPU");
+  check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, reinterpret_cast<const void*>(kernel), threads, 0),
+        "find a kernel's occupancy");
+  return multiprocessors * blocks;
 #endif
 }
 

@@ -65,10 +65,36 @@ COOP_DEVICE void increment_if(bool flag, int& number) {
   asm("{ .reg .pred p; setp.ne.u32 p, %1, 0; @p add.s32 %0, %0, 1; }" : "+r"(number) : "r"(flag ? 1 : 0));
 }
 
+/// The value of the lane `distance` below this one, or above it, and whether that is among the same `Width` lanes.
+template <bool FromBelow, int Width>
+COOP_DEVICE cuda::std::uint32_t shuffle_from(cuda::std::uint32_t mask, cuda::std::uint32_t value, int distance,
+                                             bool& in_range) {
+  constexpr int segments = (warp_size - Width) << 8U;
+  int flag = 0;
+  if constexpr (FromBelow) {
+    asm volatile("{ .reg .pred p; shfl.sync.up.b32 %0|p, %2, %3, %4, %5; selp.s32 %1, 1, 0, p; }"
+                 : "=r"(value), "=r"(flag)
+                 : "r"(value), "r"(distance), "n"(segments), "r"(mask));
+  } else {
+    asm volatile("{ .reg .pred p; shfl.sync.down.b32 %0|p, %2, %3, %4, %5; selp.s32 %1, 1, 0, p; }"
+                 : "=r"(value), "=r"(flag)
+                 : "r"(value), "r"(distance), "n"(segments | (warp_size - 1)), "r"(mask));
+  }
+  in_range = flag != 0;
+  return value;
+}
+
 /// This block's area for `Owner`. Each pair of arguments names a separate area.
 template <class Owner, cuda::std::size_t Bytes>
 COOP_DEVICE cuda::std::byte* static_shared() {
   __shared__ __align__(scratch_alignment) cuda::std::byte area[Bytes];
+  return area;
+}
+
+/// The same in global memory, for all launches together. It starts as zeros.
+template <class Owner, cuda::std::size_t Bytes>
+COOP_DEVICE cuda::std::byte* static_global() {
+  alignas(scratch_alignment) static cuda::std::byte area[Bytes];
   return area;
 }
 

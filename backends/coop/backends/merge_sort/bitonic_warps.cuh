@@ -5,6 +5,7 @@
 #pragma once
 
 #include <coop/backends/merge_sort/bitonic_lanes.cuh>
+#include <coop/backends/merge_sort/bitonic_masked.cuh>
 
 namespace coop::detail {
 
@@ -90,8 +91,26 @@ COOP_DEVICE void merge_columns(Record* rows, int rank, const Exchanger& exchange
   }
 }
 
+template <kernel_team Team>
+inline constexpr bool spans_warps = team_across_warps<Team> && (Team::size == dynamic_size || Team::size > warp_size);
+
+/// The team of one run: aligned lanes, or else the whole team. Masked lanes are always one run.
+template <int RunThreads, kernel_team Team>
+using run_team_of = cuda::std::conditional_t<(RunThreads > warp_size || Team::kind == team_kind::masked_lanes), Team,
+                                             lanes_team<min_of(RunThreads, warp_size), Team::block_size>>;
+
+template <int RunThreads, kernel_team Team>
+COOP_DEVICE run_team_of<RunThreads, Team> run_of(const Team& team) {
+  if constexpr (cuda::std::is_same_v<run_team_of<RunThreads, Team>, Team>) {
+    return team;
+  } else {
+    return lanes_of<RunThreads>(team);
+  }
+}
+
 template <int RunThreads, kernel_team Team, class Record, int Items>
-inline constexpr cuda::std::size_t bitonic_sort_bytes = RunThreads > warp_size ? sizeof(Record) * Team::size* Items : 0;
+inline constexpr cuda::std::size_t bitonic_sort_bytes = RunThreads > warp_size ? sizeof(Record) * Team::grain* Items
+                                                                               : 0;
 
 /// Sorts each run of `RunThreads` threads, a power of two, into blocked order. Not stable. A team that gave it
 /// scratch must sync before using that again. If `Padded`, the one run ends in records that no other exceeds, from
@@ -99,23 +118,26 @@ inline constexpr cuda::std::size_t bitonic_sort_bytes = RunThreads > warp_size ?
 template <int RunThreads, bool Padded = false, kernel_team Team, class Record, int Items, class Exchanger>
 COOP_DEVICE void bitonic_sort(const Team& team, thread_data<Record, Items>& records, const Exchanger& exchange,
                               cuda::std::byte* scratch, int valid_items = 0) {
-  const auto lanes = lanes_of<min_of(RunThreads, warp_size)>(team);
-  const bool rests = Padded && Team::size > warp_size && lanes.any((team.rank() - lanes.rank()) * Items >= valid_items);
-  if constexpr (RunThreads <= warp_size) {
+  const auto lanes = run_of<min_of(RunThreads, warp_size)>(team);
+  // The vote shows the compiler that a warp rests as one.
+  const bool rests = Padded && spans_warps<Team> && lanes.any((team.rank() - lanes.rank()) * Items >= valid_items);
+  if constexpr (Team::kind == team_kind::masked_lanes) {
+    sort_masked_lanes(team, records, exchange);
+  } else if constexpr (RunThreads <= warp_size) {
     if (!rests) sort_lanes(lanes, records, exchange);
   } else {
     bitonic_sort<RunThreads / 2, Padded>(team, records, exchange, scratch, valid_items);
     if (Padded && valid_items <= RunThreads / 2 * Items) return;
 
     constexpr int run_warps = RunThreads / warp_size;
+    const unsigned rank = team.rank();
     auto* rows = reinterpret_cast<Record*>(scratch);
-    const warp_row<Record, Items> row{rows + (team.thread / warp_size * row.size)};
+    const warp_row<Record, Items> row{rows + (rank / warp_size * row.size)};
 
     lanes.sync();
-    row.write(lanes.rank(), records, (team.thread & (RunThreads / 2)) != 0);
+    row.write(lanes.rank(), records, (rank & (RunThreads / 2)) != 0);
     team.sync();
-    merge_columns<run_warps, Items>(rows + (team.thread / RunThreads * run_warps * row.size), team.thread % RunThreads,
-                                    exchange);
+    merge_columns<run_warps, Items>(rows + (rank / RunThreads * run_warps * row.size), rank % RunThreads, exchange);
     team.sync();
     row.read_paired(lanes.rank(), records);
     if (!rests) merge_lanes<lane_merges<warp_size, Items>::levels, true>(lanes, records, exchange);

@@ -34,7 +34,7 @@ struct as_codes {
     const auto codes = make_items<Problem::items>([&](int index) {
       return problem.is_valid(index) ? code{problem.order.encode(problem.keys[index])} : ~code{0};
     });
-    return {problem.team, codes, problem.values, {}, Problem::tile_items};
+    return {problem.team, codes, problem.values, {}, problem.team.members() * Problem::items};
   }
 
   COOP_DEVICE static void restore(Problem& problem, const simpler& solved, cuda::std::byte* /*scratch*/) {
@@ -94,10 +94,12 @@ struct comparison_sort {
   static constexpr bool has_light_records = record_order<Problem, Problem::stable, tracks_validity>::size == 1;
 
   static constexpr int run_threads = [] {
+    if (team::kind == team_kind::masked_lanes) return warp_size;
     if (Memory == lane_memory::shared && merges_from_threads<Problem>) return 1;
     // Across warps a network beats merging only for records of one word.
-    const int longest = power_of_two_factor(team::size, max_block_threads);
-    return has_light_records && (!pads || longest == team::size) ? longest : widest_lanes<team>;
+    const int longest = power_of_two_factor(team::grain, max_block_threads);
+    const bool crosses_warps = has_light_records && widest_lanes<team> == warp_size && (!pads || longest == team::size);
+    return crosses_warps ? longest : widest_lanes<team>;
   }();
   static constexpr cuda::std::size_t scratch_bytes =
       max_of(pads ? sort_padded_runs_bytes<run_threads, Problem> : sort_runs_bytes<run_threads, Problem>,
@@ -110,7 +112,7 @@ struct comparison_sort {
     } else {
       sort_runs<run_threads, Arch>(problem, scratch);
     }
-    if constexpr (run_threads < team::size) merge_runs<run_threads, Arch>(problem, scratch);
+    if constexpr (!is_one_run<run_threads, team>) merge_runs<run_threads, Arch>(problem, scratch);
   }
 };
 

@@ -122,7 +122,7 @@ __global__ void __launch_bounds__(Tile::threads)
                 typename Problem::order_type order) {
   using key = typename Tile::key;
   using merger_type = tile_merger<typename Tile::team, key, Tile::items>;
-  using origin_tile = shared_tile<int, Tile::threads, Tile::items>;
+  using origin_tile = shared_tile<int, typename Tile::team, Tile::items>;
   constexpr cuda::std::size_t scratch_bytes = max_of(merger_type::scratch_bytes, origin_tile::bytes());
   cuda::std::byte* scratch = hardware::static_shared<typename Tile::team, scratch_bytes>();
   const auto team = Tile::this_team();
@@ -148,15 +148,15 @@ __global__ void __launch_bounds__(Tile::threads)
   [[maybe_unused]] const auto origins =
       merger.template merge<hardware::oldest(hardware::this_pass{})>({0, from_left, valid}, order, keys);
 
-  merger.tile().write_blocked(team.rank(), keys);
+  merger.tile().write_blocked(keys);
   team.sync();
   Tile::for_striped(valid,
                     [&](int /*index*/, int position) { to.keys[first + position] = merger.tile().read(position); });
 
   if constexpr (Problem::has_values) {
-    const origin_tile origin_at{scratch};
+    const origin_tile origin_at{team, scratch};
     team.sync();
-    origin_at.write_blocked(team.rank(), origins);
+    origin_at.write_blocked(origins);
     team.sync();
     auto values = make_items<Tile::items>([](int /*index*/) { return zeroed<typename Tile::value>(); });
     Tile::for_striped(

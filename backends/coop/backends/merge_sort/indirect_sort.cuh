@@ -7,13 +7,13 @@ namespace coop::providers {
 /// Leaves large keys in shared memory and sorts their positions.
 struct indirect_sort {
   using family = merge_sort_family;
-  static constexpr team_kind teams = team_kind::lanes | team_kind::block;
+  static constexpr team_kind teams = team_kind::lanes | teams_across_warps;
   static constexpr architecture_range architectures{};
   static constexpr const char* needs = "keys of more than 32 bytes";
 
   template <class Problem>
   struct position_order {
-    using tile = detail::shared_tile<typename Problem::key_type, Problem::team_type::size, Problem::items>;
+    using tile = detail::shared_tile<typename Problem::key_type, typename Problem::team_type, Problem::items>;
     using sort_problem = detail::restated<Problem, int, no_value, position_order, sort_traits{}>;
 
     tile keys;
@@ -42,16 +42,16 @@ struct indirect_sort {
   template <architecture Arch, class Problem>
   COOP_DEVICE static void run(Problem& problem, cuda::std::byte* scratch) {
     using order = position_order<Problem>;
-    const typename order::tile tile{scratch};
-    tile.write_blocked(problem.team.rank(), problem.keys);
+    const typename order::tile tile{problem.team, scratch};
+    tile.write_blocked(problem.keys);
     problem.team.sync();
 
     typename order::sort_problem positions{problem.team,
                                            detail::blocked_positions<Problem::items>(problem.team),
                                            {},
                                            {tile, problem.order, problem.valid_items},
-                                           Problem::tile_items};
-    sort<Problem>::template run<Arch>(positions, scratch + tile.bytes());
+                                           problem.team.members() * Problem::items};
+    sort<Problem>::template run<Arch>(positions, detail::scratch_after(problem.team, scratch, tile.bytes()));
 
     problem.keys = tile.read(positions.keys);
     problem.team.sync();

@@ -43,7 +43,7 @@ struct run_pair {
 /// Merges pairs of runs that lie in a team's shared memory.
 template <kernel_team Team, class Key, int Items>
 class tile_merger {
-  using tile_type = shared_tile<Key, Team::size, Items>;
+  using tile_type = shared_tile<Key, Team, Items>;
   static constexpr cuda::std::size_t tile_bytes = tile_type::bytes(1);
 
  public:
@@ -51,7 +51,7 @@ class tile_merger {
 
   COOP_DEVICE tile_merger(const Team& team, cuda::std::byte* scratch) : team_{team}, scratch_{scratch} {}
 
-  [[nodiscard]] COOP_DEVICE tile_type tile() const { return tile_type{scratch_}; }
+  [[nodiscard]] COOP_DEVICE tile_type tile() const { return tile_type{team_, scratch_}; }
 
   /// Gives this thread its blocked share of its pair's merge, and the positions that those keys came from. Call it
   /// once the tile is written; afterwards the scratch is free.
@@ -86,12 +86,13 @@ class tile_merger {
 
     // With an inconsistent comparator one thread may not stop where the next one starts, which would lose keys.
     // Any order is right for such a comparator, so the tile then stays as it was.
-    const int next_left = from_rank(team_, first_left, min_of(team_.rank() + 1, Team::size - 1), scratch_ + tile_bytes);
+    const int next_left = from_rank(team_, first_left, min_of(team_.rank() + 1, team_.members() - 1),
+                                    scratch_after(team_, scratch_, tile_bytes));
     if (team_.any(position + Items < runs.end && left != next_left)) {
       origins = blocked_positions<Items>(team_);
       keys = source.read(origins);
       team_.sync();
-    } else if constexpr (Team::kind != team_kind::block) {
+    } else if constexpr (team_in_warp<Team>) {
       team_.sync();
     }
     return origins;
@@ -102,12 +103,15 @@ class tile_merger {
   cuda::std::byte* scratch_;
 };
 
+template <int RunThreads, kernel_team Team>
+inline constexpr bool is_one_run = RunThreads == Team::size || Team::kind == team_kind::masked_lanes;
+
 template <int RunThreads, class Problem, class Team = typename Problem::team_type,
           class Key = typename Problem::key_type>
 inline constexpr cuda::std::size_t merge_runs_bytes =
-    RunThreads == Team::size ? 0
-                             : max_of(tile_merger<Team, Key, Problem::items>::scratch_bytes,
-                                      Problem::has_values ? gather_bytes<Team, Problem::items, Key> : 0);
+    is_one_run<RunThreads, Team> ? 0
+                                 : max_of(tile_merger<Team, Key, Problem::items>::scratch_bytes,
+                                          Problem::has_values ? gather_bytes<Team, Problem::items, Key> : 0);
 
 /// Finishes a problem whose runs of `RunThreads` threads are sorted.
 template <int RunThreads, architecture Arch, class Problem>
@@ -115,15 +119,15 @@ COOP_DEVICE void merge_runs(Problem& problem, cuda::std::byte* scratch) {
   using team_type = typename Problem::team_type;
   using key = typename Problem::key_type;
   const tile_merger<team_type, key, Problem::items> merger{problem.team, scratch};
-  const int valid_items = Problem::partial ? problem.valid_items : Problem::tile_items;
+  const int valid_items = problem.item_count();
 
   COOP_NO_UNROLL
-  for (int run_threads = RunThreads; run_threads < team_type::size; run_threads *= 2) {
-    const int first_rank = problem.team.rank() & -(2 * run_threads);
+  for (int merged = 1; merged * RunThreads < problem.team.members(); merged *= 2) {
+    const int first = static_cast<int>(static_cast<unsigned>(problem.team.rank()) / RunThreads) & -(2 * merged);
     const auto bound = [&](int runs) {
-      return min_of((first_rank + (runs * run_threads)) * Problem::items, valid_items);
+      return min_of((first + (runs * merged)) * RunThreads * Problem::items, valid_items);
     };
-    merger.tile().write_blocked(problem.team.rank(), problem.keys);
+    merger.tile().write_blocked(problem.keys);
     [[maybe_unused]] const auto origins =
         merger.template merge<Arch>({bound(0), bound(1), bound(2)}, problem.order, problem.keys);
     if constexpr (Problem::has_values) problem.values = gather<key>(problem.team, problem.values, origins, scratch);

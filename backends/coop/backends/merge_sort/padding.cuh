@@ -4,7 +4,7 @@
 // equals them in order lands there instead, it takes the place of a copy afterwards.
 #pragma once
 
-#include <coop/backends/steps/gather.cuh>
+#include <coop/backends/steps/team_reduce.cuh>
 #include <coop/backends/steps/team_scan.cuh>
 
 namespace coop::detail {
@@ -13,27 +13,38 @@ template <kernel_team Team, class Record, int Items>
 class padding {
   using records_type = thread_data<Record, Items>;
 
+  struct counts {
+    int displaced;
+    int intruders;  ///< Copies before the tail.
+  };
+
+  template <class Less>
+  struct greater_of {
+    const Less& less;
+    COOP_DEVICE Record operator()(const Record& left, const Record& right) const {
+      return less(left, right) ? right : left;
+    }
+  };
+
  public:
   /// No more records can be displaced than there are valid ones, or copies.
   static constexpr cuda::std::size_t scratch_bytes =
-      max_of(aligned_for_scratch(sizeof(Record) * Team::size * Items / 2), from_rank_bytes<Team, Record>);
+      max_of(aligned_for_scratch(sizeof(Record) * Team::size * Items / 2),
+             max_of(team_reduce_bytes<Team, Record, greater_of<bool>>(), team_scan_bytes<Team, counts, true>()));
+
+  COOP_DEVICE padding(const Team& team, int valid_items, cuda::std::byte* scratch)
+      : team_{team}, own_{stretch_of<Items, true>(team, valid_items)}, scratch_{scratch} {}
 
   /// Pads the records, of which at least one is valid.
-  template <class Less>
-  COOP_DEVICE padding(const Team& team, records_type& records, int valid_items, const Less& less,
-                      cuda::std::byte* scratch)
-      : team_{team}, own_valid_{valid_items - (team.rank() * Items)}, scratch_{scratch} {
-    const auto greater_of = [&](const Record& left, const Record& right) { return less(left, right) ? right : left; };
-    // The order must never see an invalid record.
-    pad_ = from_rank(team, records[0], 0, scratch);
-    if constexpr (Team::kind == team_kind::block) team.sync();
-    fill(records);
-
-    Record greatest = records[0];
+  template <architecture Arch, class Less>
+  COOP_DEVICE void add(records_type& records, const Less& less) {
+    pad_ = reduce_stretches<Arch, true, Record>(
+        team_, own_, [&](int index) { return records[index]; }, greater_of<Less>{less}, scratch_);
+    if constexpr (!team_in_warp<Team>) team_.sync();
     COOP_UNROLL
-    for (int index = 1; index < Items; ++index) greatest = greater_of(greatest, records[index]);
-    pad_ = team_scan(team, greatest, greater_of, scratch).total;
-    fill(records);
+    for (int index = 0; index < Items; ++index) {
+      if (!own_.has(index)) records[index] = pad_;
+    }
   }
 
   /// Brings any displaced records back before the tail. A block's scratch need not be free yet.
@@ -45,18 +56,6 @@ class padding {
   }
 
  private:
-  struct counts {
-    int displaced;
-    int intruders;  ///< Copies before the tail.
-  };
-
-  COOP_DEVICE void fill(records_type& records) const {
-    COOP_UNROLL
-    for (int index = 0; index < Items; ++index) {
-      if (index >= own_valid_) records[index] = pad_;
-    }
-  }
-
   [[nodiscard]] COOP_DEVICE bool is_pad(const Record& record) const {
     word difference = 0;
     COOP_UNROLL
@@ -65,11 +64,11 @@ class padding {
   }
 
   [[nodiscard]] COOP_DEVICE bool is_displaced(const Record& record, int index) const {
-    return !is_pad(record) && index >= own_valid_;
+    return !is_pad(record) && !own_.has(index);
   }
 
   [[nodiscard]] COOP_DEVICE bool is_intruder(const Record& record, int index) const {
-    return is_pad(record) && index < own_valid_;
+    return is_pad(record) && own_.has(index);
   }
 
   /// This is rare, so it rotates the records through loops that stay rolled and cost the common road no registers.
@@ -89,11 +88,13 @@ class padding {
       own.displaced += is_displaced(record, index) ? 1 : 0;
       own.intruders += is_intruder(record, index) ? 1 : 0;
     });
-    const auto add = [](counts left, counts right) {
+    const auto sum = [](counts left, counts right) {
       return counts{left.displaced + right.displaced, left.intruders + right.intruders};
     };
-    const auto scan = team_scan(team_, own, add, scratch_);
-    counts next = scan.inclusive;
+    const auto scan =
+        team_scan<scan_traits{.inclusive = true, .total = true}>(team_, own, sum, no_seed{}, Team::size, scratch_);
+    counts next = scan.value;
+    if constexpr (!team_in_warp<Team>) team_.sync();
 
     // The counts step outside the `if`: ptxas 13.0 gets the address wrong after a conditional decrement.
     auto* displaced = reinterpret_cast<Record*>(scratch_);
@@ -112,7 +113,7 @@ class padding {
   }
 
   Team team_;
-  int own_valid_;
+  stretch<true, cuda::std::integral_constant<int, Items>> own_;
   cuda::std::byte* scratch_;
   Record pad_{};
 };

@@ -1,10 +1,29 @@
 // One-word summaries of a tile's codes, which spend their bits on the values that the tile really has.
 #pragma once
 
-#include <coop/backends/steps/team_min.cuh>
+#include <coop/backends/steps/team_reduce.cuh>
 #include <coop/registry/thread_data.hpp>
 
 namespace coop::detail {
+
+/// The `known_operator` that takes the least of each word apart.
+template <int Count>
+struct least_words {
+  static constexpr operation kind = operation::least;
+  static constexpr bool exact = true;
+  static constexpr bool by_word = true;
+  static constexpr bool is_signed = false;
+
+  COOP_DEVICE static words<Count> identity() {
+    return move_words(words<Count>{}, [](word zero) { return ~zero; });
+  }
+
+  COOP_DEVICE words<Count> operator()(words<Count> left, const words<Count>& right) const {
+    COOP_UNROLL
+    for (int index = 0; index < Count; ++index) left[index] = min_of(left[index], right[index]);
+    return left;
+  }
+};
 
 template <int Items>
 struct prefixes {
@@ -119,7 +138,8 @@ class prefix_maker {
 
     words<has_gap ? 3 : 2> least{{own.least, ~own.greatest}};
     if constexpr (has_gap) least[2] = gap;
-    least = team_min<Arch>(problem_.team, least, scratch_);
+    least = team_reduce<Arch, true, false>(problem_.team, least, least_words<has_gap ? 3 : 2>{},
+                                           problem_.team.members(), scratch_);
     own.least = least[0];
     own.greatest = ~least[1];
 

@@ -45,7 +45,7 @@ COOP_DEVICE void sort_runs(Problem& problem, cuda::std::byte* scratch) {
   if constexpr (Problem::partial) {
     if (run_start >= problem.valid_items) return;
     // Invalid items take a valid key, so that the order can be asked without a branch and never sees any other.
-    const auto valid_key = lanes_of<RunThreads>(problem.team).shuffle(problem.keys[0], 0);
+    const auto valid_key = run_of<RunThreads>(problem.team).shuffle(problem.keys[0], 0);
     COOP_UNROLL
     for (int index = 0; index < Problem::items; ++index) {
       if (!problem.is_valid(index)) problem.keys[index] = valid_key;
@@ -54,8 +54,8 @@ COOP_DEVICE void sort_runs(Problem& problem, cuda::std::byte* scratch) {
 
   if constexpr (RunThreads == 1 && (Problem::stable ? Problem::items <= most_transposed_items : Problem::partial)) {
     sort_threads_in_place<Arch>(problem);
-  } else if constexpr (Problem::partial && RunThreads == warp_size && Problem::team_type::size > warp_size) {
-    // All of a block's warps but one are full or empty, and a full one is cheaper to sort.
+  } else if constexpr (Problem::partial && RunThreads == warp_size && spans_warps<typename Problem::team_type>) {
+    // All of a team's warps but one are full or empty, and a full one is cheaper to sort.
     if (run_start + (RunThreads * Problem::items) <= problem.valid_items) {
       sort_runs_bitonically<RunThreads, Arch, false>(problem, scratch);
     } else {
@@ -66,18 +66,13 @@ COOP_DEVICE void sort_runs(Problem& problem, cuda::std::byte* scratch) {
   }
 }
 
-/// The threads of one run, as a team.
-template <int RunThreads, class Problem, class Team = typename Problem::team_type>
-using run_team = cuda::std::conditional_t<(RunThreads > warp_size), Team,
-                                          lanes_team<min_of(RunThreads, warp_size), Team::block_size>>;
-
 template <int RunThreads, class Problem>
-using run_padding =
-    padding<run_team<RunThreads, Problem>, typename record_order<Problem, false, false>::record, Problem::items>;
+using run_padding = padding<run_team_of<RunThreads, typename Problem::team_type>,
+                            typename record_order<Problem, false, false>::record, Problem::items>;
 
 template <int RunThreads, class Problem>
 inline constexpr cuda::std::size_t sort_padded_runs_bytes =
-    max_of(run_padding<RunThreads, Problem>::scratch_bytes * (Problem::team_type::size / RunThreads),
+    max_of(run_padding<RunThreads, Problem>::scratch_bytes * (Problem::team_type::grain / RunThreads),
            bitonic_sort_bytes<RunThreads, typename Problem::team_type,
                               typename record_order<Problem, false, false>::record, Problem::items>);
 
@@ -90,16 +85,16 @@ COOP_DEVICE void sort_padded_runs(Problem& problem, cuda::std::byte* scratch) {
   const int run_index = RunThreads == Problem::team_type::size ? 0 : problem.team.rank() / RunThreads;
   const int valid_items = problem.valid_items - (run_index * RunThreads * Problem::items);
   if (valid_items > 0) {
-    const run_team<RunThreads, Problem> run{problem.team.thread};
+    const auto run = run_of<RunThreads>(problem.team);
     auto records = order::pack(problem);
-    const padding_type padded{run, records, valid_items, order{problem},
-                              scratch + (run_index * padding_type::scratch_bytes)};
+    padding_type padded{run, valid_items, scratch + (run_index * padding_type::scratch_bytes)};
+    padded.template add<Arch>(records, order{problem});
     bitonic_sort<RunThreads, /*Padded=*/true>(run, records, exchanger<Arch, order>{order{problem}}, scratch,
                                               valid_items);
     padded.remove(records);
     order::unpack(records, problem);
   }
-  if constexpr (RunThreads < Problem::team_type::size) problem.team.sync();
+  if constexpr (RunThreads != Problem::team_type::size) problem.team.sync();
 }
 
 }  // namespace coop::detail

@@ -148,7 +148,7 @@ namespace providers {
 
 struct tag_network {
   using family = merge_sort_family;
-  static constexpr team_kind teams = team_kind::lanes | team_kind::block;
+  static constexpr team_kind teams = team_kind::lanes | team_kind::warps | team_kind::block;
   static constexpr architecture_range architectures{};
   static constexpr const char* needs =
       "built-in keys in their own order, a power of two of threads, and enough items of more than one word";

@@ -7,7 +7,7 @@ namespace coop::detail {
 
 /// With one item a lane, a gather is a shuffle.
 template <kernel_team Team, int Items>
-inline constexpr bool gathers_by_shuffle = Team::kind == team_kind::lanes && Items == 1;
+inline constexpr bool gathers_by_shuffle = team_in_warp<Team> && Items == 1;
 
 /// Items pass through shared memory in slices no wider than a `Guide`, so that large values need no more scratch than
 /// their keys do.
@@ -16,7 +16,7 @@ inline constexpr int slice_words = power_of_two_factor(4, words_in<Guide>);
 
 template <kernel_team Team, int Items, class Guide>
 inline constexpr cuda::std::size_t gather_bytes =
-    gathers_by_shuffle<Team, Items> ? 0 : shared_tile<words<slice_words<Guide>>, Team::size, Items>::bytes();
+    gathers_by_shuffle<Team, Items> ? 0 : shared_tile<words<slice_words<Guide>>, Team, Items>::bytes();
 
 /// The items at positions `sources` of the tile `data`. The scratch must be free, and is free again afterwards.
 template <class Guide, kernel_team Team, class T, int Items>
@@ -29,10 +29,10 @@ COOP_DEVICE thread_data<T, Items> gather(const Team& team, const thread_data<T, 
     using slices = pack<words<width>, words_in<T> / width>;
     auto sliced = make_items<Items>([&](int index) { return from_words<slices>(to_words(data[index])); });
 
-    const shared_tile<words<width>, Team::size, Items> tile{scratch};
+    const shared_tile<words<width>, Team, Items> tile{team, scratch};
     COOP_UNROLL
     for (int slice = 0; slice < words_in<T> / width; ++slice) {
-      tile.write_blocked(team.rank(), make_items<Items>([&](int index) { return sliced[index][slice]; }));
+      tile.write_blocked(make_items<Items>([&](int index) { return sliced[index][slice]; }));
       team.sync();
       COOP_UNROLL
       for (int index = 0; index < Items; ++index) sliced[index][slice] = tile.read(sources[index]);
@@ -43,15 +43,14 @@ COOP_DEVICE thread_data<T, Items> gather(const Team& team, const thread_data<T, 
 }
 
 template <kernel_team Team, class T>
-inline constexpr cuda::std::size_t from_rank_bytes =
-    Team::kind == team_kind::block ? shared_tile<T, Team::size, 1>::bytes() : 0;
+inline constexpr cuda::std::size_t from_rank_bytes = team_in_warp<Team> ? 0 : shared_tile<T, Team, 1>::bytes();
 
-/// The value of the member at rank `source`. A block must sync before it uses the scratch again.
+/// The value of the member at rank `source`. A team beyond a warp must sync before it uses the scratch again.
 template <kernel_team Team, class T>
 COOP_DEVICE T from_rank(const Team& team, const T& value, int source, cuda::std::byte* scratch) {
-  if constexpr (Team::kind == team_kind::block) {
-    const shared_tile<T, Team::size, 1> tile{scratch};
-    tile.write(team.rank(), value);
+  if constexpr (!team_in_warp<Team>) {
+    const shared_tile<T, Team, 1> tile{team, scratch};
+    tile.write_blocked({{value}});
     team.sync();
     return tile.read(source);
   } else {

@@ -6,6 +6,7 @@
 #include <coop/backends/hardware/kernel.cuh>
 #include <coop/registry/bytes.hpp>
 #include <coop/registry/provider.hpp>
+#include <coop/registry/thread_data.hpp>
 
 namespace coop::detail {
 
@@ -24,6 +25,11 @@ COOP_HOST_DEVICE constexpr T max_of(T left, T right) {
   return left < right ? right : left;
 }
 
+template <class T>
+COOP_HOST_DEVICE constexpr T ceil_div(T number, T divisor) {
+  return (number + divisor - 1) / divisor;
+}
+
 /// The largest power of two that divides `number` and is at most `limit`.
 template <class T>
 COOP_HOST_DEVICE constexpr T power_of_two_factor(T number, T limit) {
@@ -33,7 +39,7 @@ COOP_HOST_DEVICE constexpr T power_of_two_factor(T number, T limit) {
 }
 
 COOP_HOST_DEVICE constexpr cuda::std::size_t aligned_for_scratch(cuda::std::size_t bytes) {
-  return (bytes + scratch_alignment - 1) / scratch_alignment * scratch_alignment;
+  return ceil_div(bytes, scratch_alignment) * scratch_alignment;
 }
 
 /// Objects side by side, aligned so that they move in the widest accesses that their size allows.
@@ -44,6 +50,20 @@ struct alignas(max_of(alignof(T), power_of_two_factor(sizeof(T) * Count, scratch
   COOP_DEVICE T& operator[](int index) { return parts[index]; }
   COOP_DEVICE const T& operator[](int index) const { return parts[index]; }
 };
+
+/// The most items, dividing `count`, that make up one access.
+template <class T>
+COOP_HOST_DEVICE constexpr int vector_width(int count) {
+  return scratch_alignment % sizeof(T) == 0 ? power_of_two_factor<int>(count, scratch_alignment / sizeof(T)) : 1;
+}
+
+/// The `Width` items from `first` on.
+template <int Width, class T, int Items>
+COOP_DEVICE pack<T, Width> pack_from(const thread_data<T, Items>& data, int first) {
+  return [&]<int... Index>(cuda::std::integer_sequence<int, Index...>) {
+    return pack<T, Width>{{data[first + Index]...}};
+  }(cuda::std::make_integer_sequence<int, Width>{});
+}
 
 template <int Count>
 using words = pack<word, Count>;

@@ -1,5 +1,7 @@
-// The any_of family.
+// The any_of family, which also answers all_of and none_of.
 #pragma once
+
+#include <cuda/std/cstdint>
 
 #include <coop/registry/team.hpp>
 
@@ -18,6 +20,27 @@ struct any_of_problem {
 
   Team team;
   bool flag;
+};
+
+/// Write to `*result` whether `predicate` gives `wanted` for any of `count` items, or the opposite if `inverted`.
+template <class Team, class Input, class Predicate, class Registry>
+struct device_any_of_problem {
+  using family = any_of_family;
+  using registry = Registry;
+  using team_type = Team;
+
+  Team team;
+  Input items;
+  cuda::std::int64_t count;
+  Predicate predicate;
+  bool wanted;
+  bool inverted;
+  bool* result;
+};
+
+/// The predicate for items that are `bool` already.
+struct is_set {
+  COOP_HOST_DEVICE constexpr bool operator()(bool flag) const { return flag; }
 };
 
 }  // namespace coop

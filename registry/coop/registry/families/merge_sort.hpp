@@ -32,7 +32,7 @@ struct merge_sort_problem {
   using order_type = Order;
 
   static constexpr int items = Items;
-  static constexpr int tile_items = Team::size * Items;
+  static constexpr int tile_items = Team::size == dynamic_size ? dynamic_size : Team::size * Items;
   static constexpr bool has_values = !cuda::std::is_same_v<Value, no_value>;
   static constexpr bool stable = Traits.stable;
   static constexpr bool partial = Traits.partial;
@@ -43,6 +43,9 @@ struct merge_sort_problem {
   thread_data<Value, Items> values;
   Order order;
   int valid_items;
+
+  /// `valid_items`, but a constant where the tile is full and its size is one.
+  [[nodiscard]] COOP_DEVICE int item_count() const { return partial ? valid_items : team.members() * Items; }
 
   /// The position in the tile of this thread's item `index`.
   [[nodiscard]] COOP_DEVICE int position(int index) const { return (team.rank() * Items) + index; }
