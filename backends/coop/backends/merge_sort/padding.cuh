@@ -30,7 +30,7 @@ class padding {
   /// No more records can be displaced than there are valid ones, or copies.
   static constexpr cuda::std::size_t scratch_bytes =
       max_of(aligned_for_scratch(sizeof(Record) * Team::size * Items / 2),
-             max_of(team_reduce_bytes<Team, Record, greater_of<bool>>(), team_scan_bytes<Team, counts, true>()));
+             max_of(team_reduce_bytes<Team, Record, greater_of<bool>>(), team_in_warp<Team> ? 0 : relay<Team, scan_cell<counts, true>>::bytes));
 
   COOP_DEVICE padding(const Team& team, int valid_items, cuda::std::byte* scratch)
       : team_{team}, own_{stretch_of<Items, true>(team, valid_items)}, scratch_{scratch} {}
@@ -82,19 +82,29 @@ class padding {
     }
   }
 
+  /// Raking would be faster, but takes more registers than the whole sort.
+  [[nodiscard]] COOP_DEVICE scanned<counts> scan_counts(const counts& own) const {
+    constexpr scan_traits traits{.inclusive = true, .total = true};
+    const auto sum = [](counts left, counts right) {
+      return counts{left.displaced + right.displaced, left.intruders + right.intruders};
+    };
+    if constexpr (team_in_warp<Team>) {
+      return scan_in_warp<traits>(team_, own, sum, no_seed{}, Team::size);
+    } else {
+      const auto scan = scan_by_parts<traits>(team_, own, sum, no_seed{}, Team::size, scratch_);
+      team_.sync();
+      return scan;
+    }
+  }
+
   COOP_DEVICE void bring_back(records_type& records) const {
     counts own{};
     for_each(records, [&](const Record& record, int index) {
       own.displaced += is_displaced(record, index) ? 1 : 0;
       own.intruders += is_intruder(record, index) ? 1 : 0;
     });
-    const auto sum = [](counts left, counts right) {
-      return counts{left.displaced + right.displaced, left.intruders + right.intruders};
-    };
-    const auto scan =
-        team_scan<scan_traits{.inclusive = true, .total = true}>(team_, own, sum, no_seed{}, Team::size, scratch_);
+    const scanned<counts> scan = scan_counts(own);
     counts next = scan.value;
-    if constexpr (!team_in_warp<Team>) team_.sync();
 
     // The counts step outside the `if`: ptxas 13.0 gets the address wrong after a conditional decrement.
     auto* displaced = reinterpret_cast<Record*>(scratch_);
