@@ -2,7 +2,8 @@
 find_package(benchmark REQUIRED)
 set(COOP_PEER_CCCL "" CACHE PATH "The headers of the CCCL release to compare with, if not the toolkit's")
 
-add_executable(bench EXCLUDE_FROM_ALL arena.cpp main.cpp report.cpp)
+add_executable(bench EXCLUDE_FROM_ALL main.cpp gpu.cpp report.cpp sort/arena.cpp sort/races.cpp
+                                      collectives/races.cpp)
 target_link_libraries(bench PRIVATE coop::headers coop_warnings benchmark::benchmark)
 
 # One object for each library and row, so that they compile side by side.
@@ -22,16 +23,24 @@ function(add_entries name source)
 endfunction()
 
 foreach(row IN ITEMS warp_keys warp_pairs block_keys block_pairs general)
-  add_entries(bench_coop_${row} coop_sorts.cu BENCH_ROW=${row} BENCH_NAME="coop")
+  add_entries(bench_coop_${row} sort/coop_sorts.cu BENCH_ROW=${row} BENCH_NAME="coop")
   target_link_libraries(bench_coop_${row} PRIVATE coop_warnings)
   target_compile_options(bench_coop_${row} PRIVATE -Xptxas=--warn-on-spills)
   if(COOP_MODULE)
-    add_entries(bench_module_${row} coop_sorts.cu BENCH_ROW=${row} BENCH_NAME="coop_module" BENCH_MODULE)
+    add_entries(bench_module_${row} sort/coop_sorts.cu BENCH_ROW=${row} BENCH_NAME="coop_module" BENCH_MODULE)
   endif()
-  add_entries(bench_cub_merge_${row} cub_merge_sorts.cu BENCH_ROW=${row})
+  add_entries(bench_cub_merge_${row} sort/cub_merge_sorts.cu BENCH_ROW=${row})
 endforeach()
 foreach(row IN ITEMS block_keys block_pairs)
   foreach(bits IN ITEMS 4 5 6)
-    add_entries(bench_cub_radix${bits}_${row} cub_radix_sorts.cu BENCH_ROW=${row} BENCH_DIGIT_BITS=${bits})
+    add_entries(bench_cub_radix${bits}_${row} sort/cub_radix_sorts.cu BENCH_ROW=${row} BENCH_DIGIT_BITS=${bits})
   endforeach()
 endforeach()
+
+add_entries(bench_coop_collectives collectives/coop_collectives.cu BENCH_NAME="coop")
+target_link_libraries(bench_coop_collectives PRIVATE coop_warnings)
+if(COOP_MODULE)
+  add_entries(bench_module_collectives collectives/coop_collectives.cu BENCH_NAME="coop_module" BENCH_MODULE)
+endif()
+add_entries(bench_peer_collectives collectives/peer_collectives.cu)
+add_entries(bench_search search/races.cu)

@@ -15,11 +15,10 @@ struct target {
   double goal;
 };
 
-constexpr target targets[] = {{"warp.sort.keys", 3.0, 4.5},
-                              {"warp.sort.pairs", 2.2, 4.0},
-                              {"block.sort.keys", 1.6, 2.2},
-                              {"block.sort.pairs", 1.3, 2.0},
-                              {"group.sort.general", 1.3, 2.0}};
+constexpr target targets[] = {{"warp.sort.keys", 3.0, 4.5},     {"warp.sort.pairs", 2.2, 4.0},
+                              {"block.sort.keys", 1.6, 2.2},    {"block.sort.pairs", 1.3, 2.0},
+                              {"group.sort.general", 1.3, 2.0}, {"group.collectives", 0.98, 1.3},
+                              {"device.any_of", 0.98, 1.2}};
 
 struct comparison {
   double coop_us;
@@ -68,25 +67,26 @@ void write_csv(std::ostream& out, const std::vector<result>& results) {
 }
 
 void write_summary(std::ostream& out, const std::vector<result>& results) {
-  static constexpr std::string_view line = "{:<19} {:>5} {:>5} {:>9} {:>6} {:>6} {:>7} {:>6}  {}\n";
+  static constexpr std::string_view line = "{:<19} {:>5} {:>5} {:>6} {:>6} {:>6} {:>7} {:>6}  {}\n";
   out << "\nThe fastest peer's time over coop's, as geometric means. `module` is nvcc's time over clang's.\n"
-      << std::format(line, "row", "must", "goal", "registers", "inputs", "memory", "latency", "module", "worst case");
+      << std::format(line, "row", "must", "goal", "ratio", "inputs", "memory", "latency", "module", "worst case");
   for (const target& aim : targets) {
-    std::map<std::string, geometric_mean> means;
+    std::map<column, geometric_mean> means;
+    geometric_mean all;
+    geometric_mean module;
     for (const result& timed : results) {
       const auto pair = compare(timed);
       if (timed.row != aim.row || !pair) continue;
-      const bool has_own_column = timed.input == "registers" || timed.input == "memory" || timed.input == "latency";
-      means[has_own_column ? timed.input : "inputs"].add(pair->ratio(), timed);
-      means["all"].add(pair->ratio(), timed);
-      if (timed.input == "registers" && timed.median_us.contains("coop_module")) {
-        means["module"].add(pair->coop_us / timed.median_us.at("coop_module"), timed);
+      means[timed.counts_toward].add(pair->ratio(), timed);
+      all.add(pair->ratio(), timed);
+      if (timed.counts_toward == column::target && timed.median_us.contains("coop_module")) {
+        module.add(pair->coop_us / timed.median_us.at("coop_module"), timed);
       }
     }
     if (means.empty()) continue;
-    out << std::format(line, aim.row, aim.must, aim.goal, means["registers"].text(), means["inputs"].text(),
-                       means["memory"].text(), means["latency"].text(), means["module"].text(),
-                       std::format("{:.2f} {}", means["all"].least, means["all"].least_name));
+    out << std::format(line, aim.row, aim.must, aim.goal, means[column::target].text(), means[column::inputs].text(),
+                       means[column::memory].text(), means[column::latency].text(), module.text(),
+                       std::format("{:.2f} {}", all.least, all.least_name));
   }
 }
 

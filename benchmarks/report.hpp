@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "race.hpp"
+
 namespace bench {
 
 /// One case on one input.
@@ -13,6 +15,7 @@ struct result {
   std::string row;
   std::string name;
   std::string input;
+  column counts_toward;
   double floor_us = 0;
   std::map<std::string, double> median_us;  ///< By contender. Names that start with "coop" are ours.
 };

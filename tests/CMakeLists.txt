@@ -9,12 +9,13 @@ function(add_suite name way)
 endfunction()
 
 # One body of tests runs on a GPU, and on the emulator for each architecture that takes roads of its own.
-set(everywhere modules/groups.cu modules/merge_sort_shapes.cu modules/merge_sort_types.cu modules/merge_sort_calls.cu
-               modules/merge_sort_host.cu registry/order.cu registry/resolution.cu)
-add_suite(gpu nvcc ${everywhere} modules/on_hardware.cu)
+set(everywhere modules/groups.cu modules/votes_and_shuffles.cu modules/reduce_scan.cu modules/moving_tiles.cu
+               modules/merge_sort_shapes.cu modules/merge_sort_carvings.cu modules/merge_sort_types.cu
+               modules/merge_sort_calls.cu modules/merge_sort_host.cu registry/order.cu registry/resolution.cu)
+add_suite(gpu nvcc ${everywhere} modules/on_hardware.cu modules/cooperative_groups.cu)
 target_compile_options(gpu PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-O1>)
 add_suite(emulator_90 emulator ARCHITECTURE 90 ${everywhere} backends/emulator.cu backends/wiring.cpp
-          modules/host_arguments.cpp examples/edge_list.cpp)
+          modules/host_arguments.cpp modules/any_of_host.cpp examples/edge_list.cpp)
 foreach(architecture IN ITEMS 75 120)
   add_suite(emulator_${architecture} emulator ARCHITECTURE ${architecture} ${everywhere})
 endforeach()
@@ -22,7 +23,7 @@ foreach(architecture IN ITEMS 75 90 120)
   target_compile_options(emulator_${architecture} PRIVATE -O1)
 endforeach()
 
-add_suite(library library backends/precompiled.cpp modules/host_arguments.cpp)
+add_suite(library library backends/precompiled.cpp modules/host_arguments.cpp modules/any_of_host.cpp)
 
 foreach(linking IN ITEMS whole relocatable)
   string(COMPARE EQUAL ${linking} relocatable separable)

@@ -1,24 +1,54 @@
-// The laws of groups, and the small collectives on each kind: any_of, load and store.
-#include <catch2/catch_template_test_macros.hpp>
+// The laws of groups and views, over generated shapes.
+#include <catch2/generators/catch_generators_range.hpp>
 
-#include "support/shapes.cuh"
-#include "support/sorted.hpp"
+#include "support/trial.cuh"
 
+using coop::unit;
 using coop::testing::buffer;
 using coop::testing::launch;
 using namespace test;
 
 namespace {
 
-/// Each member passes its grid-wide rank to the next one, through memory.
-template <class Shape>
-__global__ void pass_ranks(int* mail, int* received) {
-  const typename Shape::type group = Shape::make();
-  static_assert(Shape::type::size() == Shape::threads && Shape::type::is_member());
-  const int first = Shape::index() * group.size();
-  mail[first + ((group.rank() + 1) % group.size())] = static_cast<int>((blockIdx.x * blockDim.x) + threadIdx.x);
-  group.sync();
-  received[first + group.rank()] = mail[first + group.rank()];
+struct answers {
+  long long rank = -1;
+  long long size = 0;
+  long long sibling_rank = -1;
+  long long sibling_count = 0;
+  int received = -1;
+
+  __host__ __device__ bool operator==(const answers&) const = default;
+};
+
+template <class Group>
+__device__ answers ask(const Group& group) {
+  if (!group.is_member()) return {group.rank(coop::in_threads), 0, group.sibling_rank()};
+  return {group.rank(coop::in_threads), group.size(coop::in_threads), group.sibling_rank(), group.sibling_count()};
+}
+
+/// Each member passes a number on to the next, round after round, through memory. Non-members sync too.
+template <class Carving>
+__global__ void __launch_bounds__(Carving::block_threads)
+    pass_round(unsigned seed, const int* next, int* mail, answers* given) {
+  Carving::with(seed, [&](const auto& group) {
+    const coop::group_view view{group};
+    const int thread = thread_in_grid();
+    answers own = ask(group);
+    if (!(ask(view) == own) || view.rank() != group.rank() || view.size() != group.size()) return;
+    own.received = group.is_member() ? thread : -1;
+    for (int round = 0; round < 3; ++round) {
+      if (group.is_member()) mail[next[thread]] = own.received;
+      // Members may sync from different places, and through the group or its view.
+      if (thread % 2 == 0) {
+        group.sync();
+      } else {
+        view.sync();
+      }
+      if (group.is_member()) own.received = mail[thread];
+      view.sync_aligned();
+    }
+    given[thread] = own;
+  });
 }
 
 template <int X, int Y, int Z>
@@ -30,43 +60,93 @@ __global__ void sort_in_shaped_block(int* out) {
   out[block.rank()] = coop::merge_sort_keys(eight, mirrored);
 }
 
-enum answer : int { none = -1, no = 0, yes = 1 };
-
-template <class Shape>
-__global__ void vote(const bool* flags, int* answers) {
-  const typename Shape::type group = Shape::make();
-  const unsigned thread = (blockIdx.x * blockDim.x) + threadIdx.x;
-  // Every third group stays away, so that its siblings vote in a divergent branch.
-  if (Shape::index() % 3 == 2) return;
-  const bool own[2] = {flags[2 * thread], flags[(2 * thread) + 1]};
-  const auto plain = coop::any_of(group, own);
-  answers[2 * thread] = plain ? static_cast<int>(*plain) : none;
-  answers[(2 * thread) + 1] = static_cast<int>(coop::any_of(coop::broadcasted, group, own[0] || own[1]));
+/// Groups with barriers, made and ended many times, while others that overlap them stay alive.
+__global__ void regroup(int* sums) {
+  const coop::this_block<200> block;
+  const coop::group halves{block, coop::group_by<100>{}};
+  int sum = 0;
+  for (int size = 20; size < 70; size += 7) {
+    const coop::group runs{block, coop::group_by{size, coop::non_exhaustive}};
+    const coop::group others{block, coop::group_by{size + 3, coop::non_exhaustive}};
+    if (runs.is_member()) sum += coop::reduce(coop::broadcasted, runs, 1);
+    if (others.is_member()) sum += coop::reduce(coop::broadcasted, others, 1000);
+    sum += coop::reduce(coop::broadcasted, halves, 1'000'000);
+  }
+  sums[block.rank()] = sum;
 }
 
-template <class Shape>
-__global__ void copy_prefix(const short* from, int length, int* filled, int* zeroed, int* stored) {
-  const typename Shape::type group = Shape::make();
-  if (Shape::index() != 0) return;
-  coop::store(group, filled, coop::load<3>(group, from, coop::valid_items(length, -5)));
-  const auto items = coop::load<3>(group, from, coop::valid_items(length));
-  coop::store(group, zeroed, items);
-  coop::store(group, stored, items, coop::valid_items(length));
+__global__ void count_in_units(long long* out) {
+  const coop::this_block<64> block;
+  const coop::this_grid grid{block};
+  const coop::group pairs{grid, coop::group_by<2>{}, coop::in_blocks};
+  const coop::group_view warps{pairs, coop::in_warps};
+  const coop::group warp{warps, coop::group_by<1>{}};
+  const coop::group odd{warp, coop::binary_partition{threadIdx.x % 2 == 1}, coop::lane_mask_sync{}, coop::in_threads};
+  static_assert(decltype(pairs)::size() == 2 && decltype(warps)::size() == 4 &&
+                decltype(warps)::size(coop::unit_t<unit::thread>{}) == 128);
+  if (grid.rank() != (3 * 64) + 39) return;
+  const long long numbers[] = {grid.size(coop::in_warps),
+                               grid.rank(coop::in_blocks),
+                               pairs.rank(),
+                               warps.rank(),
+                               warp.sibling_rank(),
+                               odd.rank()};
+  coop::store(coop::this_thread{}, out, numbers);
 }
+
+using block_type = coop::this_block<256>;
+template <class Mapping, unit Unit = unit::thread, class Parent = block_type>
+using part = coop::group<Parent, Mapping, Unit>;
+template <class Group>
+constexpr coop::team_kind kind_of = Group::team_type::kind;
+
+using wide = whole_block<300>;
+using in_warp_chain = split<whole_warp, then<then<first<29>, labeled<2>>, by_up_to<4>>>;
+using nested_runs = split<split<viewed<split<wide, by_up_to<200>>>, by_up_to<70>>, by_leaving<3>>;
+using nested_partitions = split<split<split<whole_warp, labeled<2>>, labeled<5>>, by_leaving<2>>;
+using chain = split<wide, then<as_three<300>, then<by_up_to<50>, first<1>>>>;
+using listed = split<whole_block<128>, as<32, 64, 32>>;
+using taken = split<wide, first_up_to<300>>;
+using lanes_of_taken = split<split<wide, first<100>>, by_leaving<16>>;
+using warp_tree = split<split<whole_block<512>, by<8>, unit::warp>, by<2>, unit::warp>;
+using more_pairs_than_names = split<whole_block<1024>, by<64>>;
+using named = split<whole_block<160>, as_three<5>, unit::warp, coop::named_barrier_sync<13>>;
+using forced_barrier = split<whole_block<128>, by<64>, unit::thread, coop::barrier_sync>;
+using level_of_cluster = split<whole_cluster<32, 2, 2>, by<32>, unit::thread, coop::level_sync>;
+using threads_of_grid = split<whole_grid<96, 3>, by<48>>;
+using nested_blocks = split<split<whole_cluster<32, 8, 8>, by<4>, unit::block>, as<1, 3>, unit::block>;
+using nested_grid_blocks = split<split<whole_grid<3, 20>, first_up_to<20>, unit::block>, by_up_to<7>, unit::block>;
 
 }  // namespace
 
-TEMPLATE_TEST_CASE("ranks number a group's threads, and sync orders their memory", "", thread, lanes<4>, lone_warp,
-                   warp, block<70>) {
-  skip_without_gpu();
-  constexpr int threads = 2 * TestType::block_threads;
-  constexpr int size = TestType::threads;
+TEMPLATE_TEST_CASE("ranks number a group's threads, a view answers as its group does, and sync orders their memory", "",
+                   TEST_CARVINGS, in_warp_chain, nested_runs, nested_partitions, chain, listed, taken, lanes_of_taken,
+                   warp_tree, more_pairs_than_names, named, forced_barrier, level_of_cluster, threads_of_grid,
+                   nested_blocks, nested_grid_blocks) {
+  skip_unless_it_runs<TestType>();
+  const unsigned seed = GENERATE(range(0U, 8U));
+  constexpr int threads = TestType::blocks * TestType::block_threads;
+  std::vector<answers> expected(threads);
+  std::vector<int> next(threads);
+  for (const siblings& family : TestType::families(seed)) {
+    for (int sibling = 0; sibling < std::ssize(family); ++sibling) {
+      const roster& members = family[sibling];
+      const auto size = std::ssize(members);
+      for (int rank = 0; rank < size; ++rank) {
+        expected[members[rank]] = {rank, size, sibling, std::ssize(family), members[(rank + (3 * (size - 1))) % size]};
+        next[members[rank]] = members[(rank + 1) % size];
+      }
+    }
+  }
+  const buffer<int> device_next{next};
   const buffer<int> mail{threads};
-  const buffer<int> received{threads};
-  launch(pass_ranks<TestType>, 2, TestType::block_threads, mail.data(), received.data());
-  std::vector<int> expected(threads);
-  for (int rank = 0; rank < threads; ++rank) expected[rank] = (rank / size * size) + ((rank + size - 1) % size);
-  CHECK(received.to_host() == expected);
+  const buffer<answers> given{threads};
+  launch(pass_round<TestType>, TestType::blocks, TestType::block_threads, TestType::options, seed, device_next.data(),
+         mail.data(), given.data());
+  const auto found = given.to_host();
+  const auto wrong = std::ranges::mismatch(found, expected).in1 - found.begin();
+  CAPTURE(seed);
+  CHECK(wrong == threads);
 }
 
 TEST_CASE("blocks of two and three dimensions rank their threads along x first") {
@@ -81,52 +161,46 @@ TEST_CASE("blocks of two and three dimensions rank their threads along x first")
   CHECK(deep.to_host() == expected);
 }
 
-TEMPLATE_TEST_CASE("any_of answers on rank 0, or on every member", "", thread, lanes<2>, lanes<16>, lone_warp,
-                   block<70>) {
+TEST_CASE("barriers are torn down and claimed again while overlapping groups live") {
   skip_without_gpu();
-  constexpr int blocks = 16;
-  constexpr int group_flags = 2 * TestType::threads;
-  std::mt19937 random;
-  std::vector<bool> flags(std::size_t{blocks} * TestType::block_threads * 2);
-  std::vector<int> expected(flags.size(), 7);
-  for (std::size_t first = 0; first < flags.size(); first += group_flags) {
-    const bool any = random() % 2 == 0;
-    flags[first + (random() % group_flags)] = any;
-    if (first / group_flags % 3 == 2) continue;
-    for (int index = 0; index < group_flags; ++index) {
-      expected[first + index] = index % 2 == 0 && index > 0 ? none : any ? yes : no;
+  std::vector<int> expected(200);
+  for (int size = 20; size < 70; size += 7) {
+    for (int rank = 0; rank < 200; ++rank) {
+      expected[rank] += 100'000'000 + (rank < 200 / size * size ? size : 0) +
+                        (rank < 200 / (size + 3) * (size + 3) ? 1000 * (size + 3) : 0);
     }
   }
-  const buffer<bool> device_flags{flags};
-  const buffer<int> answers{std::vector(flags.size(), 7)};
-  launch(vote<TestType>, blocks, TestType::block_threads, device_flags.data(), answers.data());
-  CHECK(answers.to_host() == expected);
+  const buffer<int> sums{200};
+  launch(regroup, 1, 200, sums.data());
+  CHECK(sums.to_host() == expected);
 }
 
-TEST_CASE("load and store take iterators, and no array that they would copy") {
-  STATIC_CHECK(coop::tile_iterator<cuda::std::reverse_iterator<int*>>);
-  STATIC_CHECK(!coop::tile_iterator<cuda::std::array<int, 32>>);
-}
-
-TEMPLATE_TEST_CASE("load and store touch only valid items", "", thread, lanes<8>, block<70>) {
+TEST_CASE("groups and views count in any unit, in a launch that is not cooperative") {
   skip_without_gpu();
-  constexpr int tile_items = 3 * TestType::threads;
-  for (const int length : {0, 2, tile_items - 1, tile_items}) {
-    std::vector<short> items(length);
-    std::iota(items.begin(), items.end(), 1);
-    const auto padded = [&](int fill) {
-      std::vector<int> tile(items.begin(), items.end());
-      tile.resize(tile_items, fill);
-      return tile;
-    };
-    const buffer<short> from{items};
-    const buffer<int> filled{tile_items};
-    const buffer<int> zeroed{tile_items};
-    const buffer<int> stored{std::vector(tile_items, 9)};
-    launch(copy_prefix<TestType>, 1, TestType::block_threads, from.data(), length, filled.data(), zeroed.data(),
-           stored.data());
-    CHECK(filled.to_host() == padded(-5));
-    CHECK(zeroed.to_host() == padded(0));
-    CHECK(stored.to_host() == padded(9));
-  }
+  const buffer<long long> out{6};
+  launch(count_in_units, 6, 64, out.data());
+  CHECK(out.to_host() == std::vector<long long>{12, 3, 1, 3, 3, 3});
+}
+
+TEST_CASE("a group gets the cheapest team that is right for it") {
+  using coop::team_kind;
+  STATIC_CHECK(kind_of<part<coop::group_by<8>>> == team_kind::lanes);
+  STATIC_CHECK(kind_of<part<coop::take<5>>> == team_kind::masked_lanes);
+  STATIC_CHECK(kind_of<part<coop::group_by<5, coop::non_exhaustive>>> == team_kind::threads);
+  STATIC_CHECK(kind_of<part<coop::composed_mapping<coop::group_by<32>, coop::group_as<7, 25>>>> ==
+               team_kind::masked_lanes);
+  STATIC_CHECK(kind_of<part<coop::group_by<2>, unit::warp>> == team_kind::warps);
+  STATIC_CHECK(kind_of<part<coop::group_by<8>, unit::warp>> == team_kind::block);
+  STATIC_CHECK(kind_of<part<coop::group_by<1>, unit::block, coop::this_grid<256>>> == team_kind::block);
+  STATIC_CHECK(kind_of<part<coop::group_by<512>, unit::thread, coop::this_cluster<256>>> == team_kind::cluster);
+}
+
+TEST_CASE("only a group that owns a barrier cannot be copied, or viewed as a temporary") {
+  using owner = part<coop::group_by<3, coop::non_exhaustive>, unit::warp>;
+  using pair = part<coop::group_by<2>, unit::warp>;
+  STATIC_CHECK(!std::is_copy_constructible_v<owner> && !std::is_move_constructible_v<owner>);
+  STATIC_CHECK(std::is_trivially_copyable_v<pair> && std::is_trivially_copyable_v<coop::group_view<owner>>);
+  STATIC_CHECK(std::is_constructible_v<coop::group_view<owner>, const owner&>);
+  STATIC_CHECK(!std::is_constructible_v<coop::group_view<owner>, owner>);
+  STATIC_CHECK(std::is_constructible_v<coop::group_view<pair>, pair>);
 }

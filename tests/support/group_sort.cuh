@@ -18,25 +18,28 @@ __device__ Option make_option(int valid_items) {
 template <class Value>
 using stored_value = std::conditional_t<std::is_same_v<Value, coop::indices_t>, int, Value>;
 
-template <class Shape, int Items, class Key, class Value, class... Options>
-__global__ void __launch_bounds__(Shape::block_threads)
-    sort_tiles(Key* keys, stored_value<Value>* values, const int* lengths) {
-  const typename Shape::type group = Shape::make();
-  const int first = Shape::index() * Shape::threads * Items;
-  const int length = lengths[Shape::index()];
-  const auto own_keys = coop::load<Items>(group, keys + first);
+template <int Items, class Value, class... Options, class Group, class Key>
+__device__ void sort_in_place(const Group& group, Key* keys, stored_value<Value>* values, int length) {
+  const auto own_keys = coop::load<Items>(group, keys, coop::direct);
   const auto store = [&](const auto& sorted) {
-    coop::store(group, keys + first, sorted.keys);
-    coop::store(group, values + first, sorted.values);
+    coop::store(group, keys, sorted.keys, coop::direct);
+    coop::store(group, values, sorted.values, coop::direct);
   };
   if constexpr (std::is_same_v<Value, coop::no_value>) {
-    coop::store(group, keys + first, coop::merge_sort_keys(group, own_keys, make_option<Options>(length)...));
+    coop::store(group, keys, coop::merge_sort_keys(group, own_keys, make_option<Options>(length)...), coop::direct);
   } else if constexpr (std::is_same_v<Value, coop::indices_t>) {
     store(coop::merge_sort_pairs(group, own_keys, coop::indices, make_option<Options>(length)...));
   } else {
-    store(coop::merge_sort_pairs(group, own_keys, coop::load<Items>(group, values + first),
+    store(coop::merge_sort_pairs(group, own_keys, coop::load<Items>(group, values, coop::direct),
                                  make_option<Options>(length)...));
   }
+}
+
+template <class Shape, int Items, class Key, class Value, class... Options>
+__global__ void __launch_bounds__(Shape::block_threads)
+    sort_tiles(Key* keys, stored_value<Value>* values, const int* lengths) {
+  const int first = Shape::index() * Shape::threads * Items;
+  sort_in_place<Items, Value, Options...>(Shape::make(), keys + first, values + first, lengths[Shape::index()]);
 }
 
 template <class Key, class Value, class... Options>

@@ -98,7 +98,7 @@ class group_as : public detail::mapping_base {
       : sizes_{Sizes...} {}
 
   template <cuda::std::integral... Counts>
-    requires(!is_static && sizeof...(Counts) == sizeof...(Sizes))
+    requires(sizeof...(Counts) == sizeof...(Sizes) && ((Sizes == dynamic_size) && ...))
   COOP_HOST_DEVICE constexpr explicit group_as(Counts... sizes) : sizes_{detail::narrowed_count<int>(sizes)...} {}
 
   template <detail::layout Parent, int UnitThreads>

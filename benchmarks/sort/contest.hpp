@@ -1,4 +1,4 @@
-// What the benchmark compares, with its types erased: cases, and the kernels that contend in each.
+// What the sorts' rows compare, with its types erased: cases, and the kernels that contend in each.
 #pragma once
 
 #include <cstddef>
@@ -51,7 +51,7 @@ struct contender {
   std::size_t shared_bytes;
 };
 
-/// Enters a kernel in a case. The one named "coop" is compared with the fastest of the others.
+/// Enters a kernel in a case.
 void enter(const sort_case& contested, const contender& entrant);
 
 }  // namespace bench

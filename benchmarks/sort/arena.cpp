@@ -6,39 +6,20 @@
 #include <numeric>
 #include <ranges>
 
+#include "../gpu.hpp"
+#include "../race.hpp"
+
 namespace bench {
 namespace {
-
-using coop::hardware::check;
 
 constexpr std::size_t pool_keys = std::size_t{1} << 17U;
 constexpr std::size_t memory_keys = std::size_t{1} << 25U;
 constexpr std::size_t register_keys = std::size_t{1} << 26U;
-constexpr std::size_t flush_bytes = std::size_t{128} << 20U;
 constexpr int latency_rounds = 64;
 
-/// Where the item at a blocked position lies in memory.
-std::size_t striped(const sort_case& contested, std::size_t position) {
-  const std::size_t in_block = position % contested.block_items();
-  return position - in_block + (in_block % contested.items * contested.block_threads()) + (in_block / contested.items);
-}
-
-/// Copies `pool` to `memory`, repeated until there are `count` items.
-template <class T>
-void upload(void* memory, const std::vector<T>& pool, std::size_t count) {
-  check(cudaMemcpy(memory, pool.data(), pool.size() * sizeof(T), cudaMemcpyDefault), "upload");
-  for (std::size_t filled = pool.size(); filled < count; filled *= 2) {
-    check(cudaMemcpy(static_cast<T*>(memory) + filled, memory, std::min(filled, count - filled) * sizeof(T),
-                     cudaMemcpyDefault),
-          "repeat the input");
-  }
-}
-
-template <class T>
-std::vector<T> download(const void* memory, std::size_t count) {
-  std::vector<T> items(count);
-  check(cudaMemcpy(items.data(), memory, count * sizeof(T), cudaMemcpyDefault), "download");
-  return items;
+/// Values follow the keys in the same array.
+std::uint32_t* values_after(std::byte* memory) {
+  return reinterpret_cast<std::uint32_t*>(memory + (memory_keys * sizeof(record)));
 }
 
 template <class T>
@@ -47,22 +28,6 @@ bool same_bits(const T& left, const T& right) {
 }
 
 }  // namespace
-
-std::size_t key_bytes(key_kind key) { return key == key_kind::record ? 16 : key == key_kind::u64 ? 8 : 4; }
-
-arena::arena()
-    : keys_in_{memory_keys * sizeof(record)},
-      keys_out_{memory_keys * sizeof(record)},
-      values_in_{memory_keys},
-      values_out_{memory_keys} {
-  check(cudaDeviceGetAttribute(&multiprocessors_, cudaDevAttrMultiProcessorCount, 0), "query the GPU");
-  std::vector<double> copies(5);
-  for (double& seconds : copies) {
-    seconds = time_on_device(
-        [&] { check(cudaMemcpyAsync(keys_out_.data(), keys_in_.data(), keys_in_.size(), cudaMemcpyDefault), "copy"); });
-  }
-  seconds_per_byte_ = std::ranges::min(copies) / static_cast<double>(2 * keys_in_.size());
-}
 
 void arena::prepare(const sort_case& contested, distribution shape) {
   case_ = contested;
@@ -93,12 +58,12 @@ void arena::prepare_keys(distribution shape) {
   std::vector<Key> striped_keys(count);
   std::vector<std::uint32_t> striped_values(count);
   for (std::uint32_t position = 0; position < count; ++position) {
-    places[position] = striped(case_, position);
+    places[position] = striped_place(position, case_.block_threads(), case_.items);
     striped_keys[places[position]] = keys[position];
     striped_values[places[position]] = position;
   }
-  upload(keys_in_.data(), striped_keys, memory_keys);
-  upload(values_in_.data(), striped_values, memory_keys);
+  upload(input_memory(), striped_keys, memory_keys);
+  upload(values_after(input_memory()), striped_values, memory_keys);
 
   std::vector<std::uint32_t> order(count);
   std::iota(order.begin(), order.end(), 0);
@@ -107,8 +72,8 @@ void arena::prepare_keys(distribution shape) {
   }
 
   output_is_sorted_ = [=, this] {
-    const auto keys_out = download<Key>(keys_out_.data(), count);
-    const auto values_out = download<std::uint32_t>(values_out_.data(), case_.pairs ? count : 0);
+    const auto keys_out = download<Key>(output_memory(), count);
+    const auto values_out = download<std::uint32_t>(values_after(output_memory()), case_.pairs ? count : 0);
     const std::uint32_t tile = case_.tile_items();
     std::vector<bool> seen(count);
     return std::ranges::all_of(std::views::iota(std::size_t{0}, count), [&](std::size_t position) {
@@ -127,8 +92,8 @@ bool arena::is_correct(const contender& entrant) const {
   check(cudaFuncSetAttribute(reinterpret_cast<const void*>(entrant.kernel), cudaFuncAttributeMaxDynamicSharedMemorySize,
                              static_cast<int>(entrant.shared_bytes)),
         "give a kernel its shared memory");
-  check(cudaMemset(keys_out_.data(), 0xFF, pool_keys * sizeof(record)), "poison the output");
-  check(cudaMemset(values_out_.data(), 0xFF, pool_keys * sizeof(std::uint32_t)), "poison the output");
+  check(cudaMemset(output_memory(), 0xFF, pool_keys * sizeof(record)), "poison the output");
+  check(cudaMemset(values_after(output_memory()), 0xFF, pool_keys * sizeof(std::uint32_t)), "poison the output");
   launch(entrant, pool_blocks_, pool_blocks_, 1, false);
   return output_is_sorted_();
 }
@@ -141,40 +106,25 @@ double arena::time(const contender& entrant, setting how) const {
   unsigned blocks = memory_keys / block_items;
   int rounds = 1;
   if (how == setting::memory) {
-    check(cudaMemsetAsync(keys_out_.end() - flush_bytes, 0, flush_bytes), "flush the cache");
+    flush_cache();
   } else {
-    int resident = 0;
-    check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, reinterpret_cast<const void*>(entrant.kernel),
-                                                        case_.block_threads(), entrant.shared_bytes),
-          "find a kernel's occupancy");
-    blocks = resident * multiprocessors_;
+    blocks = blocks_to_fill(reinterpret_cast<const void*>(entrant.kernel), case_.block_threads(), entrant.shared_bytes);
     rounds = static_cast<int>(register_keys / (blocks * block_items));
   }
   const unsigned input_blocks = how == setting::memory ? blocks : pool_blocks_;
   const double seconds = time_on_device([&] { launch(entrant, blocks, input_blocks, rounds, how == setting::cached); });
-  return seconds * reported_keys / static_cast<double>(blocks * block_items * rounds);
+  return seconds * reported_items / static_cast<double>(blocks * block_items * rounds);
 }
 
 void arena::launch(const contender& entrant, unsigned blocks, unsigned input_blocks, int rounds, bool reloads) const {
-  kernel_arguments arguments{keys_in_.data(), values_in_.data(), keys_out_.data(),   values_out_.data(), input_blocks,
-                             rounds,          reloads ? 1 : 0,   case_.valid_items()};
+  kernel_arguments arguments{input_memory(),  values_after(input_memory()),
+                             output_memory(), values_after(output_memory()),
+                             input_blocks,    rounds,
+                             reloads ? 1 : 0, case_.valid_items()};
   void* addresses[] = {&arguments};
   check(cudaLaunchKernel(reinterpret_cast<const void*>(entrant.kernel), blocks, case_.block_threads(), addresses,
                          entrant.shared_bytes, nullptr),
         "launch a kernel");
-}
-
-double arena::time_on_device(const std::function<void()>& enqueue) {
-  cudaEvent_t events[2]{};
-  for (cudaEvent_t& event : events) check(cudaEventCreate(&event), "create an event");
-  check(cudaEventRecord(events[0]), "record an event");
-  enqueue();
-  check(cudaEventRecord(events[1]), "record an event");
-  check(cudaEventSynchronize(events[1]), "finish a kernel");
-  float milliseconds = 0;
-  check(cudaEventElapsedTime(&milliseconds, events[0], events[1]), "read a time");
-  for (cudaEvent_t event : events) check(cudaEventDestroy(event), "destroy an event");
-  return milliseconds * 1e-3;
 }
 
 }  // namespace bench
