@@ -54,6 +54,23 @@ add_trap(block_shape "another block shape")
 add_trap(partial_warp "this_warp needs a whole warp")
 add_trap(local_storage "temp_storage must be in shared memory")
 add_trap(short_dynamic_shared "reaches past the dynamic shared memory")
+add_trap(uneven_groups "group_by must divide")
+add_trap(wrapping_group "must be positive, and fit an int")
+add_trap(short_list "group_as must add up")
+add_trap(large_take "take is negative or exceeds")
+add_trap(non_member "not a member called an operation")
+add_trap(barrier_name "a barrier for each sibling")
+add_trap(stray_rank "beyond the group's tile")
+add_trap(plain_launch "only in a cooperative launch")
+add_trap(cluster_size "another cluster size")
+
+add_library(machine_code OBJECT modules/machine_code.cu)
+target_link_libraries(machine_code PRIVATE coop::headers coop_warnings)
+set_target_properties(machine_code PROPERTIES CUDA_ARCHITECTURES 90-real)
+find_program(CUOBJDUMP cuobjdump HINTS "${CUDAToolkit_BIN_DIR}" REQUIRED)
+add_test(NAME "machine code: a warp's any_of is one vote, and a view adds nothing"
+         COMMAND "${CMAKE_COMMAND}" "-DCUOBJDUMP=${CUOBJDUMP}" "-DOBJECT=$<TARGET_OBJECTS:machine_code>"
+                 -P "${CMAKE_CURRENT_SOURCE_DIR}/machine_code.cmake")
 
 function(add_misuse name expected)
   set(includes "-I$<JOIN:$<TARGET_PROPERTY:coop_layers,INTERFACE_INCLUDE_DIRECTORIES>,;-I>")

@@ -115,8 +115,6 @@ struct cub_variant {
   template <class Case>
   struct of {
     using type = typename Case::type;
-    static constexpr int threads = Case::group_threads;
-    static constexpr int items = Case::items;
     static constexpr bool transfers = Case::work == task::load || Case::work == task::store;
     static constexpr bool serves = transfers         ? Variant < 3 || !in_warp<Case>
                                    : Case::exchanges ? Variant == 0
@@ -137,7 +135,7 @@ struct cub_variant {
     __device__ __forceinline__ static void reduce(round_state<Case>& state) {
       constexpr cub::BlockReduceAlgorithm algorithms[] = {cub::BLOCK_REDUCE_RAKING_COMMUTATIVE_ONLY,
                                                           cub::BLOCK_REDUCE_RAKING, cub::BLOCK_REDUCE_WARP_REDUCTIONS};
-      auto reducer = with_storage<Case, cub::BlockReduce<type, threads, algorithms[Variant]>>();
+      auto reducer = with_storage<Case, cub::BlockReduce<type, Case::group_threads, algorithms[Variant]>>();
       type total{};
       if constexpr (Case::work == task::opaque_reduce) {
         total = reducer.Reduce(state.data, opaque_greater_of{});
@@ -153,7 +151,7 @@ struct cub_variant {
     __device__ __forceinline__ static void scan(round_state<Case>& state) {
       constexpr cub::BlockScanAlgorithm algorithms[] = {cub::BLOCK_SCAN_RAKING, cub::BLOCK_SCAN_RAKING_MEMOIZE,
                                                         cub::BLOCK_SCAN_WARP_SCANS};
-      auto scanner = with_storage<Case, cub::BlockScan<type, threads, algorithms[Variant]>>();
+      auto scanner = with_storage<Case, cub::BlockScan<type, Case::group_threads, algorithms[Variant]>>();
       if constexpr (Case::work == task::inclusive_sum) {
         scanner.InclusiveSum(state.data, state.data);
       } else if constexpr (Case::work == task::exclusive_sum) {
@@ -170,24 +168,25 @@ struct cub_variant {
                                                       cub::WARP_LOAD_TRANSPOSE};
         constexpr cub::BlockLoadAlgorithm of_block[] = {cub::BLOCK_LOAD_DIRECT, cub::BLOCK_LOAD_VECTORIZE,
                                                         cub::BLOCK_LOAD_TRANSPOSE, cub::BLOCK_LOAD_WARP_TRANSPOSE};
-        using loader = std::conditional_t<in_warp<Case>, cub::WarpLoad<type, items, of_warp[Variant % 3]>,
-                                          cub::BlockLoad<type, threads, items, of_block[Variant]>>;
+        using loader = std::conditional_t<in_warp<Case>, cub::WarpLoad<type, Case::items, of_warp[Variant % 3]>,
+                                          cub::BlockLoad<type, Case::group_threads, Case::items, of_block[Variant]>>;
         with_storage<Case, loader>().Load(state.tile_in, state.data);
       } else {
         constexpr cub::WarpStoreAlgorithm of_warp[] = {cub::WARP_STORE_DIRECT, cub::WARP_STORE_VECTORIZE,
                                                        cub::WARP_STORE_TRANSPOSE};
         constexpr cub::BlockStoreAlgorithm of_block[] = {cub::BLOCK_STORE_DIRECT, cub::BLOCK_STORE_VECTORIZE,
                                                          cub::BLOCK_STORE_TRANSPOSE, cub::BLOCK_STORE_WARP_TRANSPOSE};
-        using storer = std::conditional_t<in_warp<Case>, cub::WarpStore<type, items, of_warp[Variant % 3]>,
-                                          cub::BlockStore<type, threads, items, of_block[Variant]>>;
+        using storer = std::conditional_t<in_warp<Case>, cub::WarpStore<type, Case::items, of_warp[Variant % 3]>,
+                                          cub::BlockStore<type, Case::group_threads, Case::items, of_block[Variant]>>;
         with_storage<Case, storer>().Store(state.tile_out, state.data);
       }
       if constexpr (Variant >= 2) sync_group<Case>();
     }
 
     __device__ __forceinline__ static void exchange(round_state<Case>& state) {
-      auto exchanger = with_storage<Case, std::conditional_t<in_warp<Case>, cub::WarpExchange<type, items>,
-                                                             cub::BlockExchange<type, threads, items>>>();
+      auto exchanger =
+          with_storage<Case, std::conditional_t<in_warp<Case>, cub::WarpExchange<type, Case::items>,
+                                                cub::BlockExchange<type, Case::group_threads, Case::items>>>();
       if constexpr (Case::work == task::to_striped) {
         exchanger.BlockedToStriped(state.data, state.data);
       } else if constexpr (Case::work == task::to_blocked) {

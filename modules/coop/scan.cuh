@@ -47,10 +47,7 @@ COOP_DEVICE auto scan_by(const Group& group, const Data& data, const Function& f
       seed_in<type>(options...),
       static_cast<int>(valid_items_in<call::items>(team, options...)),
       call::nothing()};
-  if (!call::partial || problem.valid_items > 0) {
-    solve_with(problem, options...);
-    if (!Inclusive && !is_seeded<decltype(problem.seed)> && team.rank() == 0) problem.data[0] = call::nothing();
-  }
+  if (!call::partial || problem.valid_items > 0) solve_with(problem, options...);
   if constexpr (call::given::template has<option_kind::aggregate>) {
     *find_option<option_kind::aggregate>(options...).total = problem.total;
   }

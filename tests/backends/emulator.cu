@@ -78,6 +78,35 @@ __global__ void use_intrinsics(int* out) {
   atomicCAS(&out[5], 0, __syncthreads_count(static_cast<int>(lane < 7)) + __all_sync(~0U, static_cast<int>(lane < 31)));
 }
 
+/// The last block of a cluster, or the last thread of a group, leaves before the others sync.
+__global__ void leave_early(bool from_cluster) {
+  const coop::this_block<96> block;
+  const coop::this_cluster cluster{block};
+  if (from_cluster) {
+    if (cluster.rank(coop::in_blocks) == 0) cluster.sync();
+    return;
+  }
+  const coop::group pair{block, coop::take<64>{}};
+  if (pair.rank() != 63) pair.sync();
+}
+
+__global__ void outlive_group() {
+  const coop::this_block<96> block;
+  const auto view = [&] {
+    const coop::group owner{block, coop::group_by<48>{}};
+    return coop::group_view{owner};
+  }();
+  block.sync();
+  view.sync();
+}
+
+/// Each block of a cluster has a `__shared__` variable of its own, which an operation reaches from the others.
+__global__ void sum_in_given_scratch(int* out) {
+  const coop::this_cluster cluster{coop::this_block<32>{}};
+  __shared__ coop::temp_storage<256> storage;
+  out[blockIdx.x] = coop::reduce(coop::broadcasted, cluster, static_cast<int>(blockIdx.x), storage);
+}
+
 }  // namespace
 
 TEST_CASE("the emulator catches a removed barrier") {
@@ -142,4 +171,17 @@ TEST_CASE("the emulator's intrinsics answer as CUDA's do") {
   const buffer<int> out{std::vector(6, 0)};
   launch(use_intrinsics, 1, 32, out.data());
   CHECK(out.to_host() == std::vector{496 + (20 * 3), 496 - 31, 11, 5, 496, 7});
+}
+
+TEST_CASE("the emulator reports a group or a cluster that would hang, and a view that has outlived its group") {
+  CHECK_THROWS_WITH(launch(leave_early, 2, 96, {.cluster_blocks = 2}, true),
+                    ContainsSubstring("waits forever for the cluster"));
+  CHECK_THROWS_WITH(launch(leave_early, 1, 96, false), ContainsSubstring("waits forever for a named barrier"));
+  CHECK_THROWS_WITH(launch(outlive_group, 1, 96), ContainsSubstring("a view has outlived its group"));
+}
+
+TEST_CASE("blocks that run together have their own shared variables") {
+  const buffer<int> out{4};
+  launch(sum_in_given_scratch, 4, 32, {.cluster_blocks = 2}, out.data());
+  CHECK(out.to_host() == std::vector{32, 32, 160, 160});
 }

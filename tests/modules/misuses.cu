@@ -26,6 +26,8 @@ void sort_from_host([[maybe_unused]] const coop::device& gpu, [[maybe_unused]] s
   coop::merge_sort_keys(gpu, keys, keys, coop::valid_items(3));
 #elif defined(FUNCTION_POINTER)  // cannot call a function pointer
   coop::merge_sort_keys(gpu, keys, keys, coop::by(is_greater));
+#elif defined(SEARCH_NUMBERS)    // need a predicate
+  coop::any_of(gpu, keys, std::span<bool>{});
 #elif defined(NOT_IN_LIBRARY)    // move this call to a .cu file
   coop::merge_sort_keys(gpu, keys, keys, coop::by([](int left, int right) { return left % 2 < right % 2; }));
 #endif
@@ -36,9 +38,9 @@ __global__ void use_groups(int* out) {
   const coop::this_block<1024> block;
   [[maybe_unused]] const int keys[2]{};
   *out = block.rank();
-#if defined(ANY_OF_INT)  // any_of takes bool items
+#if defined(ANY_OF_INT)  // take bool items
   *out = coop::any_of(coop::broadcasted, block, 1);
-#elif defined(ANY_OF_OPTION)          // any_of takes only
+#elif defined(ANY_OF_OPTION)          // none_of take only
   *out = *coop::any_of(block, true, coop::descending);
 #elif defined(BARE_COMPARATOR)        // A comparator goes in coop::by
   *out = coop::merge_sort_keys(block, keys, cuda::std::less<>{})[0];
@@ -61,8 +63,37 @@ __global__ void use_groups(int* out) {
 #elif defined(STORAGE_WITHOUT_BLOCK)  // make the warp from its block
   __shared__ coop::temp_storage<4096> storage;
   *out = coop::merge_sort_keys(coop::this_warp{}, keys, storage)[0];
-#elif defined(GROUP_SIZE)             // group_by takes 1, 2, 4, 8, 16 or 32 lanes
+#elif defined(GROUP_SIZE)             // must divide the parent group's size
   *out = coop::group{block, coop::group_by<5>{}}.rank();
+#elif defined(LISTED_SIZES)           // must add up to the parent group's size
+  *out = coop::group{block, coop::group_as<5, 6>{}}.rank();
+#elif defined(TAKE_TOO_MANY)          // take exceeds the parent group's size
+  *out = coop::group{block, coop::take<33>{}, coop::in_warps}.rank();
+#elif defined(PARTITION_OF_BLOCK)     // split the threads of one warp
+  *out = coop::group{block, coop::binary_partition{*out > 0}}.rank();
+#elif defined(FLOAT_LABEL)            // a label must be an integer
+  *out = coop::group{coop::this_warp{block}, coop::labeled_partition{0.5F}}.rank();
+#elif defined(COARSE_UNIT)            // not known to be whole warps
+  *out = coop::group{block, coop::group_by<8>{}}.size(coop::in_warps);
+#elif defined(STRADDLING_BLOCKS)      // must be whole blocks, or be known to lie within one
+  *out = coop::group{coop::this_grid{block}, coop::group_by<100>{}}.rank();
+#elif defined(MASK_BEYOND_WARP)       // lane_mask_sync needs
+  *out = coop::group{block, coop::group_by<64>{}, coop::lane_mask_sync{}}.rank();
+#elif defined(DANGLING_VIEW)          // deleted
+  *out = coop::group_view{coop::group{block, coop::group_by{*out}}}.rank();
+#elif defined(GRID_SORT)              // Sort on a coop::device
+  *out = coop::merge_sort_keys(coop::this_grid{block}, keys)[0];
+#elif defined(GRID_STORAGE)           // take no temp_storage
+  __shared__ coop::temp_storage<4096> storage;
+  *out = *coop::reduce(coop::this_grid{block}, keys, storage);
+#elif defined(BARE_INITIAL)           // initial value in coop::initial
+  *out = *coop::reduce(block, keys, 5);
+#elif defined(TWO_SEEDS)              // initial or prefix, not both
+  *out = coop::exclusive_scan(block, keys, coop::initial(1), coop::prefix([](int total) { return total; }))[0];
+#elif defined(VECTORISED_ITERATOR)    // vectorised needs a pointer
+  *out = coop::load<4>(block, cuda::std::reverse_iterator{out}, coop::vectorised)[0];
+#elif defined(RANK_COUNT)             // as many ranks as items
+  *out = coop::exchange(block, keys, coop::scatter(1))[0];
 #elif defined(STORE_SENTINEL)         // takes no sentinel
   coop::store(block, out, keys, coop::valid_items(1, 0));
 #endif

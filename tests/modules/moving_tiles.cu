@@ -134,6 +134,8 @@ TEST_CASE("loads and stores take any width and number of items") {
   check_copies<whole_warp, double, 6>();
   check_copies<warp_pairs, short, 24>();
   check_copies<any_threads, int, 8>();
+  check_copies<whole_block<512>, int, 11>();
+  check_copies<whole_block<256>, double, 20>();
 }
 
 TEMPLATE_TEST_CASE("exchange and striped access put every item in its place", "", TEST_CARVINGS) {

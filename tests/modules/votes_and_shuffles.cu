@@ -42,11 +42,11 @@ struct pass {
     const auto pairs = coop::shuffle_down(group, pair, 1);
     const auto count = [&](int step) { return calls[own.first] += step; };
     const auto counted = coop::invoke_one(group, count, 1);
-    const long long found[items] = {coop::shuffle(group, held, source).value_or(empty),
-                                    coop::shuffle_up(group, held, source).value_or(empty),
-                                    coop::shuffle_down(group, held, static_cast<unsigned>(source)).value_or(empty),
+    const long long found[items] = {coop::shuffle(group, held, source).value_or(+empty),
+                                    coop::shuffle_up(group, held, source).value_or(+empty),
+                                    coop::shuffle_down(group, held, static_cast<unsigned>(source)).value_or(+empty),
                                     pairs ? (*pairs)[1] : empty,
-                                    counted.value_or(empty),
+                                    counted.value_or(+empty),
                                     coop::invoke_one(coop::broadcasted, group, count, 10)};
     coop::store(group, answers + own.first, found, coop::direct);
   }

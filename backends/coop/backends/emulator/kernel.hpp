@@ -24,7 +24,9 @@ inline std::uint32_t select_product(bool flag, std::uint32_t a, std::uint32_t b,
   return flag ? a * b : otherwise;
 }
 
-inline void increment_if(bool flag, int& number) { number += flag ? 1 : 0; }
+inline void add_if(bool flag, int& number, int amount) {
+  if (flag) number = static_cast<int>(static_cast<unsigned>(number) + amount);
+}
 
 template <bool FromBelow, int Width>
 std::uint32_t shuffle_from(std::uint32_t mask, std::uint32_t value, int distance, bool& in_range) {

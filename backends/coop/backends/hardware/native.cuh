@@ -61,8 +61,8 @@ COOP_DEVICE cuda::std::uint32_t select_product(bool flag, cuda::std::uint32_t a,
   return otherwise;
 }
 
-COOP_DEVICE void increment_if(bool flag, int& number) {
-  asm("{ .reg .pred p; setp.ne.u32 p, %1, 0; @p add.s32 %0, %0, 1; }" : "+r"(number) : "r"(flag ? 1 : 0));
+COOP_DEVICE void add_if(bool flag, int& number, int amount) {
+  asm("{ .reg .pred p; setp.ne.u32 p, %1, 0; @p add.s32 %0, %0, %2; }" : "+r"(number) : "r"(flag ? 1 : 0), "r"(amount));
 }
 
 /// The value of the lane `distance` below this one, or above it, and whether that is among the same `Width` lanes.

@@ -69,49 +69,14 @@ COOP_DEVICE void transfer_in_vectors(Problem& problem) {
   }
 }
 
-/// Accesses memory striped, and rearranges the items by `rearrange(from, to)`.
-template <class Problem, class Rearrange>
-COOP_DEVICE void transfer_transposed(Problem& problem, Rearrange rearrange) {
-  constexpr cuda::std::integral_constant<arrangement, arrangement::blocked> blocked;
-  constexpr cuda::std::integral_constant<arrangement, arrangement::striped> striped;
-  if constexpr (!Problem::loads) rearrange(blocked, striped);
-  transfer_singly<arrangement::striped>(problem);
-  if constexpr (Problem::loads) rearrange(striped, blocked);
-}
-
-/// The same through a tile in scratch. If the tile is full and aligned, every access moves 16 bytes.
+/// Accesses memory striped, and rearranges the items by shuffle.
 template <class Problem>
-COOP_DEVICE void transfer_through_tile(Problem& problem, cuda::std::byte* scratch) {
-  using team_type = typename Problem::team_type;
-  using value = typename Problem::value_type;
-  const team_type& team = problem.team;
-  constexpr int width = vector_width<value>(0);
-  if constexpr (plain_memory<Problem> && width > 1 && team_type::grain * Problem::items % width == 0) {
-    auto* vectors = vectors_in<width>(problem);
-    if (is_aligned(vectors) && (!Problem::partial || problem.valid_items >= team.members() * Problem::items)) {
-      const vector_tile<value, team_type, Problem::items> tile{team, scratch};
-      if constexpr (!Problem::loads) {
-        tile.write_blocked(problem.data);
-        team.sync();
-      }
-      COOP_UNROLL
-      for (int row = 0; row < ceil_div(Problem::items, width); ++row) {
-        const int index = (row * team.members()) + team.rank();
-        if (row < Problem::items / width || index < team.members() * Problem::items / width) {
-          transfer_one<Problem>(tile.template striped<width>(row), vectors[index]);
-        }
-      }
-      if constexpr (Problem::loads) {
-        team.sync();
-        problem.data = tile.read_blocked();
-      }
-      team.sync();
-      return;
-    }
-  }
-  transfer_transposed(problem, [&](auto from, auto to) {
-    rearrange_in_scratch<decltype(from)::value, decltype(to)::value>(team, problem.data, {}, scratch);
-  });
+COOP_DEVICE void transfer_by_shuffle(Problem& problem) {
+  constexpr arrangement from = Problem::loads ? arrangement::striped : arrangement::blocked;
+  constexpr arrangement to = Problem::loads ? arrangement::blocked : arrangement::striped;
+  if constexpr (Problem::loads) transfer_singly<from>(problem);
+  rearrange_by_shuffle<from, to>(problem.team, problem.data, {});
+  if constexpr (!Problem::loads) transfer_singly<to>(problem);
 }
 
 /// The share of a blocked problem that falls to `part`, a run of its team.

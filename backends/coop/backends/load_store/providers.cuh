@@ -1,7 +1,7 @@
 // The providers of the load and store families.
 #pragma once
 
-#include <coop/backends/load_store/accesses.cuh>
+#include <coop/backends/load_store/transposer.cuh>
 
 namespace coop {
 namespace detail {
@@ -12,23 +12,25 @@ using transposing_team =
     cuda::std::conditional_t<widest_lanes<Team> == warp_size, lanes_team<warp_size, Team::block_size>, Team>;
 
 template <class Problem>
-using transposing_tile =
-    vector_tile<typename Problem::value_type, transposing_team<typename Problem::team_type>, Problem::items>;
+using transposer_for =
+    transposer<transposing_team<typename Problem::team_type>, typename Problem::value_type, Problem::items>;
 
 template <class Problem, class Team = typename Problem::team_type>
 inline constexpr cuda::std::size_t transposing_bytes =
-    transposing_tile<Problem>::bytes() * (Team::grain / transposing_team<Team>::grain);
+    transposer_for<Problem>::scratch_bytes * (Team::grain / transposing_team<Team>::grain);
 
 /// Whether a thread's own items take so many accesses that those of a warp would each touch many lines. The cache
-/// absorbs a few for a load, but a store pays for each. Unasked, a call leaves most shared memory to others.
+/// absorbs a few for a load, but a store pays for each.
 template <class Problem>
 COOP_HOST_DEVICE constexpr bool transposing_pays() {
-  using team = typename Problem::team_type;
   using value = typename Problem::value_type;
-  constexpr cuda::std::size_t most_block_bytes = cuda::std::size_t{16} * 1024;
-  const int accesses = Problem::items / (plain_memory<Problem> ? vector_width<value>(Problem::items) : 1);
-  return widest_lanes<team> == warp_size && accesses > (Problem::loads ? 2 : 1) &&
-         alignof(value) <= scratch_alignment && sizeof(value) * Problem::items * team::block_size <= most_block_bytes;
+  constexpr int accesses = Problem::items / (plain_memory<Problem> ? vector_width<value>(Problem::items) : 1);
+  if constexpr (widest_lanes<typename Problem::team_type> == warp_size && accesses > (Problem::loads ? 4 : 1) &&
+                alignof(value) <= scratch_alignment) {
+    return transposer_for<Problem>::is_modest;
+  } else {
+    return false;
+  }
 }
 
 }  // namespace detail
@@ -58,12 +60,12 @@ struct tiled_transfer {
   COOP_DEVICE static void run(Problem& problem, cuda::std::byte* scratch) {
     using team = typename Problem::team_type;
     if constexpr (cuda::std::is_same_v<detail::transposing_team<team>, team>) {
-      detail::transfer_through_tile(problem, scratch);
+      detail::transposer_for<Problem>::transfer(problem, scratch);
     } else {
       auto share = detail::share_of(problem, lanes_of<warp_size>(problem.team));
       const int warp = part_holding(problem.team, problem.team.rank());
-      detail::transfer_through_tile(share,
-                                    scratch + (warp * static_cast<int>(detail::transposing_tile<Problem>::bytes())));
+      detail::transposer_for<Problem>::transfer(
+          share, scratch + (warp * static_cast<int>(detail::transposer_for<Problem>::scratch_bytes)));
       problem.data = share.data;
     }
   }
@@ -89,9 +91,7 @@ struct direct_transfer {
     if constexpr (Problem::method == transfer_method::striped) {
       detail::transfer_singly<arrangement::striped>(problem);
     } else if constexpr (Problem::method == transfer_method::transposed) {
-      detail::transfer_transposed(problem, [&](auto from, auto to) {
-        detail::rearrange_by_shuffle<decltype(from)::value, decltype(to)::value>(problem.team, problem.data, {});
-      });
+      detail::transfer_by_shuffle(problem);
     } else if constexpr (Problem::method != transfer_method::direct && detail::plain_memory<Problem>) {
       detail::transfer_in_vectors(problem);
     } else {

@@ -77,8 +77,8 @@ class tile_merger {
         keys[index] = move.select(takes_right, right_key, left_key);
         origins[index] = takes_right ? right : left;
         const Key next_key = source.read(origins[index] + 1);
-        hardware::increment_if(takes_right, right);
-        hardware::increment_if(!takes_right, left);
+        hardware::add_if(takes_right, right, 1);
+        hardware::add_if(!takes_right, left, 1);
         move.copy_if(takes_right, right_key, next_key);
         move.copy_if(!takes_right, left_key, next_key);
       }

@@ -23,9 +23,13 @@ struct tree_scan {
 
   template <architecture Arch, class Problem>
   COOP_DEVICE static void run(Problem& problem, cuda::std::byte* scratch) {
+    const auto nothing = problem.total;
     problem.total = detail::scan_stretches<Problem::traits, typename Problem::value_type>(
         problem.team, detail::stretch_of<Problem::items, Problem::traits.partial>(problem.team, problem.valid_items),
         [&](int index) -> auto& { return problem.data[index]; }, problem.combine, problem.seed, scratch);
+    constexpr bool leaves_gap = !Problem::traits.inclusive && !detail::is_seeded<decltype(problem.seed)> &&
+                                !detail::exact_sum<typename Problem::operator_type>;
+    if (leaves_gap && problem.team.rank() == 0) problem.data[0] = nothing;
   }
 };
 

@@ -55,14 +55,18 @@ class padded_tile {
     return make_items<Items>([&](int index) { return packs[index / width][index % width]; });
   }
 
-  /// This thread's place in row `row`, where members take `Width` items each in turn.
-  template <int Width = 1>
-  [[nodiscard]] COOP_DEVICE pack<T, Width>& striped(int row) const {
-    const int own = static_cast<int>(team_.rank()) * Width;
-    const int start = row * static_cast<int>(team_.members()) * Width;
-    // Apart, the rows' offsets are constants.
-    constexpr bool rows_align = !team_across_blocks<Team> && Team::grain * Width % Period == 0;
-    return *reinterpret_cast<pack<T, Width>*>(rows_align ? find(own) + slot(start) : find(own + start));
+  /// The vector at index `own + offset`, in a tile of such vectors.
+  template <int Width>
+  [[nodiscard]] COOP_DEVICE pack<T, Width>& vector_at(int own, int offset) const {
+    // Where the offset is a constant, this leaves one address for all of a thread's accesses.
+    const bool splits = !team_across_blocks<Team> && Team::size != dynamic_size && offset * Width % Period == 0;
+    cell* first =
+        splits ? find(own * Width) + (offset * Width / Period * (Period + Gap)) : find((own + offset) * Width);
+    return *reinterpret_cast<pack<T, Width>*>(first);
+  }
+
+  [[nodiscard]] COOP_DEVICE cell& striped(int index) const {
+    return vector_at<1>(static_cast<int>(team_.rank()), index * static_cast<int>(team_.members()));
   }
 
  private:

@@ -8,7 +8,7 @@ namespace coop::detail {
 
 template <class T>
 struct scanned {
-  T value;  ///< The seed and the values before this member's, and its own if inclusive. If that is nothing, anything.
+  T value;  ///< The seed and the values before this member's, and its own if inclusive. For none, 0 in an exact sum.
   T total;  ///< Only if the traits ask for it.
 };
 
@@ -33,7 +33,13 @@ COOP_DEVICE scanned<T> scan_in_warp(const Team& team, const T& value, const Oper
   for (int distance = 1; distance < most_lanes<Team>; distance *= 2) {
     if (distance >= team.members()) break;
     const auto below = team.template shuffle_from<true>(through, distance);
-    if (below.exists && is_valid) through = combine(below.value, through);
+    if constexpr (exact_sum<Operator> && sizeof(T) == sizeof(int)) {
+      auto sum = static_cast<int>(through);
+      hardware::add_if(below.exists, sum, static_cast<int>(below.value));
+      through = static_cast<T>(sum);
+    } else if (below.exists && is_valid) {
+      through = combine(below.value, through);
+    }
   }
 
   scanned<T> scan{through, through};
@@ -83,7 +89,7 @@ COOP_DEVICE T scan_stretches(const Team& team, const Stretch& own, At at, const 
   constexpr scan_traits of_ranks{Traits.inclusive && Stretch::is_single, Stretch::partial, Traits.total};
   const scanned<T> scan =
       team_scan<of_ranks>(team, own.template fold<T>(at, combine), combine, seed, own.valid_ranks(), scratch);
-  const bool has_carry = is_seeded<Seed> || team.rank() > 0;
+  const bool has_carry = is_seeded<Seed> || exact_sum<Operator> || team.rank() > 0;
   T carry = scan.value;
   own.for_each(0, [&](int index) {
     T& item = at(index);

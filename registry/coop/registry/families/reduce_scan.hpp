@@ -53,8 +53,8 @@ struct scan_traits {
 };
 
 /// Replace each of the first `valid_items` positions with the seed and all positions before it, combined in order, and
-/// itself if inclusive. Where that is nothing it may hold anything. The other positions stay as they are, and `total`
-/// leaves the seed out. There is at least one valid item.
+/// itself if inclusive. Where that is nothing, it gets what `total` holds on entry. The other positions stay as they
+/// are, and `total` leaves the seed out. There is at least one valid item.
 template <kernel_team Team, class T, int Items, class Operator, class Seed, scan_traits Traits, class Registry>
 struct scan_problem {
   using family = scan_family;

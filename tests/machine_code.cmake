@@ -1,0 +1,13 @@
+# Passes if the kernels of machine_code.cu, in OBJECT, have the same instructions, of which one is a vote.
+cmake_path(GET CUOBJDUMP PARENT_PATH tools)
+set(ENV{PATH} "${tools}:$ENV{PATH}")
+foreach(kernel IN ITEMS by_hand by_warp by_view)
+  execute_process(COMMAND "${CUOBJDUMP}" -sass -fun ${kernel} "${OBJECT}" OUTPUT_VARIABLE listing COMMAND_ERROR_IS_FATAL ANY)
+  string(REGEX MATCHALL "\\*/ +(@!?P[0-9] )?[A-Z][A-Z0-9]+" ${kernel} "${listing}")
+endforeach()
+set(votes ${by_warp})
+list(FILTER votes INCLUDE REGEX VOTE)
+list(LENGTH votes count)
+if(NOT count EQUAL 1 OR NOT by_warp STREQUAL by_hand OR NOT by_view STREQUAL by_hand)
+  message(FATAL_ERROR "by hand: ${by_hand}\nby warp: ${by_warp}\nby view: ${by_view}")
+endif()
