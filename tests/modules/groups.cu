@@ -75,6 +75,18 @@ __global__ void regroup(int* sums) {
   sums[block.rank()] = sum;
 }
 
+/// Half the members leave a group's scope early, and the others wait for them while still in it.
+__global__ void leave_early(int* sums) {
+  const coop::this_block<96> block;
+  const bool leaves = block.rank() % 2 == 1;
+  {
+    const coop::group half{block, coop::group_by<48>{}};
+    sums[block.rank()] = coop::reduce(coop::broadcasted, half, 1);
+    if (!leaves) block.sync();
+  }
+  if (leaves) block.sync();
+}
+
 __global__ void count_in_units(long long* out) {
   const coop::this_block<64> block;
   const coop::this_grid grid{block};
@@ -173,6 +185,13 @@ TEST_CASE("barriers are torn down and claimed again while overlapping groups liv
   const buffer<int> sums{200};
   launch(regroup, 1, 200, sums.data());
   CHECK(sums.to_host() == expected);
+}
+
+TEST_CASE("a member that leaves a group with a barrier does not wait for the others") {
+  skip_without_gpu();
+  const buffer<int> sums{96};
+  launch(leave_early, 1, 96, sums.data());
+  CHECK(sums.to_host() == std::vector(96, 48));
 }
 
 TEST_CASE("groups and views count in any unit, in a launch that is not cooperative") {

@@ -79,6 +79,9 @@ __global__ void use_groups(int* out) {
   *out = coop::group{coop::this_grid{block}, coop::group_by<100>{}}.rank();
 #elif defined(MASK_BEYOND_WARP)       // lane_mask_sync needs
   *out = coop::group{block, coop::group_by<64>{}, coop::lane_mask_sync{}}.rank();
+#elif defined(NESTED_NAMES)           // needs the whole block as the parent
+  const coop::group half{block, coop::group_by<512>{}};
+  *out = coop::group{half, coop::group_by<256>{}, coop::named_barrier_sync<8>{}}.rank();
 #elif defined(DANGLING_VIEW)          // deleted
   *out = coop::group_view{coop::group{block, coop::group_by{*out}}}.rank();
 #elif defined(GRID_SORT)              // Sort on a coop::device

@@ -23,7 +23,7 @@ struct copy_tiles {
     const auto copy = [&](auto... method) {
       const auto plain = coop::load<Items>(group, from + own.first, coop::direct);
       coop::store(group, next,
-                  coop::load<Items>(group, from + own.first, method..., coop::valid_items(own.valid, fill)),
+                  coop::load<Items>(group, from + own.first, method..., coop::valid_items(own.valid, +fill)),
                   coop::direct);
       coop::store(group, next + stride, plain, coop::valid_items(own.valid), method...);
       coop::store(group, next + (2 * stride), coop::load<Items>(group, from + own.first, method...), method...);
@@ -121,7 +121,28 @@ __global__ void widen_prefix(const short* from, int length, int* to) {
   coop::store(block, cuda::std::reverse_iterator{to + (64 * 7)}, coop::load<7>(block, from, coop::valid_items(length)));
 }
 
+/// Each thread touches only the positions of its own items, with no sync.
+__global__ void reread_own_items(int* tile) {
+  constexpr int items = 7;
+  const coop::this_block<64> block;
+  int* own = tile + (block.rank() * items);
+  for (int index = 0; index < items; ++index) own[index] = (block.rank() * items) + index;
+  auto loaded = coop::load<items>(block, tile);
+  for (int& item : loaded) item += 1000;
+  coop::store(block, tile, loaded);
+  for (int index = 0; index < items; ++index) own[index] += 1000;
+}
+
 }  // namespace
+
+TEST_CASE("by default, a thread needs no sync between a load or a store and its own accesses to its items") {
+  skip_without_gpu();
+  std::vector<int> expected(448);
+  std::iota(expected.begin(), expected.end(), 2000);
+  const buffer<int> tile{448};
+  coop::testing::launch(reread_own_items, 1, 64, tile.data());
+  CHECK(tile.to_host() == expected);
+}
 
 TEMPLATE_TEST_CASE("every way to load and store moves the valid items and no others, at any alignment", "",
                    TEST_CARVINGS) {

@@ -138,16 +138,35 @@ struct combine_numbers {
   }
 };
 
-__global__ void widen(long long* out) {
+template <class Operator>
+__global__ void widen(long long* out, Operator wide_sum) {
   const coop::this_block<64> block;
   const int large[2] = {INT_MAX, INT_MAX};
   __shared__ coop::temp_storage_for<coop::reduce_problem_for<coop::this_block<64>, long long>,
                                     coop::scan_problem_for<coop::this_block<64>, float>>
       storage;
-  const long long total = coop::reduce(coop::broadcasted, block, large, coop::initial(0LL), storage);
-  const float halves = coop::inclusive_scan(block, 0.5F, coop::initial(0), storage);
-  if (block.rank() == 63)
-    coop::store(coop::this_thread{}, out, cuda::std::array{total, static_cast<long long>(halves)});
+  long long total = 0;
+  static_cast<void>(coop::inclusive_scan(block, large, coop::aggregate(total)));
+  const long long found[] = {
+      coop::reduce(coop::broadcasted, block, large, coop::initial(0LL), storage),
+      coop::reduce(coop::broadcasted, block, large, cuda::std::plus<long long>{}),
+      coop::reduce(coop::broadcasted, block, large, wide_sum),
+      total,
+      coop::inclusive_scan(block, 1, coop::prefix([](auto /*total*/) { return 1LL << 40; }))[0],
+      static_cast<long long>(coop::inclusive_scan(block, 0.5F, coop::initial(0), storage)[0]),
+      coop::reduce(coop::broadcasted, block, true, [](auto left, auto right) { return left + right; })};
+  if (block.rank() == 63) coop::store(coop::this_thread{}, out, found);
+}
+
+__global__ void scan_flags(bool* all_before, bool* any_before) {
+  const coop::this_block<64> block;
+  coop::store(block, all_before, coop::exclusive_scan(block, block.rank() != 40, cuda::std::logical_and<>{}));
+  coop::store(block, any_before, coop::exclusive_scan(block, block.rank() == 40, cuda::std::logical_or<>{}));
+}
+
+void launch_widen(long long* out) {
+  const auto wide_sum = [] __device__(long long left, long long right) { return left + right; };
+  coop::testing::launch(widen<decltype(wide_sum)>, 1, 64, out, wide_sum);
 }
 
 }  // namespace
@@ -196,9 +215,22 @@ TEMPLATE_TEST_CASE("the standard operators agree with the standard library's", "
   });
 }
 
-TEST_CASE("an initial number widens the items, and never narrows them") {
+TEST_CASE("an initial number, an operator, an aggregate and a prefix widen the items, and never narrow them") {
   skip_without_gpu();
-  const buffer<long long> out{2};
-  coop::testing::launch(widen, 1, 64, out.data());
-  CHECK(out.to_host() == std::vector{128LL * INT_MAX, 32LL});
+  const buffer<long long> out{7};
+  launch_widen(out.data());
+  constexpr long long sum = 128LL * INT_MAX;
+  CHECK(out.to_host() == std::vector{sum, sum, sum, sum, (1LL << 40) + 64, 32LL, 64LL});
+}
+
+TEST_CASE("exclusive scans of flags start from the identities of logical_and and logical_or") {
+  skip_without_gpu();
+  const buffer<bool> all_before{64};
+  const buffer<bool> any_before{64};
+  coop::testing::launch(scan_flags, 1, 64, all_before.data(), any_before.data());
+  std::vector<bool> expected(64);
+  std::fill_n(expected.begin(), 41, true);
+  CHECK(all_before.to_host() == expected);
+  expected.flip();
+  CHECK(any_before.to_host() == expected);
 }

@@ -15,7 +15,7 @@ struct initial_t {
   static constexpr option_kind kind = option_kind::initial;
   T value;
 };
-/// A value that stands before the first item. Numbers are combined in their common type with it.
+/// A value that stands before the first item.
 template <class T>
 COOP_HOST_DEVICE constexpr initial_t<T> initial(const T& value) {
   return {value};
@@ -53,8 +53,10 @@ concept is_standard =
 
 template <class T, class Function>
 COOP_HOST_DEVICE constexpr auto lower_operator(const Function& function) {
-  constexpr bool is_integer = cuda::std::is_integral_v<T> && !cuda::std::is_same_v<T, bool>;
-  constexpr bool is_number = is_integer || cuda::std::is_same_v<T, float> || cuda::std::is_same_v<T, double>;
+  constexpr bool is_flag = cuda::std::is_same_v<T, bool>;
+  constexpr bool is_integer = cuda::std::is_integral_v<T>;
+  constexpr bool is_number =
+      (is_integer && !is_flag) || cuda::std::is_same_v<T, float> || cuda::std::is_same_v<T, double>;
   if constexpr (is_number && is_standard<Function, T, std::plus, cuda::std::plus>) {
     return builtin_operator<operation::sum, T>{};
   } else if constexpr (is_number && is_standard<Function, T, std::multiplies, cuda::std::multiplies>) {
@@ -63,9 +65,11 @@ COOP_HOST_DEVICE constexpr auto lower_operator(const Function& function) {
     return builtin_operator<operation::least, T>{};
   } else if constexpr (is_number && is_standard<Function, T, cuda::maximum>) {
     return builtin_operator<operation::greatest, T>{};
-  } else if constexpr (is_integer && is_standard<Function, T, std::bit_and, cuda::std::bit_and>) {
+  } else if constexpr ((is_integer && is_standard<Function, T, std::bit_and, cuda::std::bit_and>) ||
+                       (is_flag && is_standard<Function, T, std::logical_and, cuda::std::logical_and>)) {
     return builtin_operator<operation::bit_and, T>{};
-  } else if constexpr (is_integer && is_standard<Function, T, std::bit_or, cuda::std::bit_or>) {
+  } else if constexpr ((is_integer && is_standard<Function, T, std::bit_or, cuda::std::bit_or>) ||
+                       (is_flag && is_standard<Function, T, std::logical_or, cuda::std::logical_or>)) {
     return builtin_operator<operation::bit_or, T>{};
   } else if constexpr (is_integer && is_standard<Function, T, std::bit_xor, cuda::std::bit_xor>) {
     return builtin_operator<operation::bit_xor, T>{};
@@ -83,17 +87,49 @@ inline constexpr bool names_function = false;
 template <class First, class... Rest>
 inline constexpr bool names_function<First, Rest...> = !option<First>;
 
-/// The type in which items are combined: their own, widened to hold an initial number. A sum of flags counts them.
+/// `T`, or its common type with `Other` where both are numbers.
+template <class T, class Other>
+using widened = typename cuda::std::conditional_t<cuda::std::is_arithmetic_v<T> && cuda::std::is_arithmetic_v<Other>,
+                                                  cuda::std::common_type<T, Other>, cuda::std::type_identity<T>>::type;
+
+/// `T`, widened to what `Function` returns for `Arguments`.
+template <class T, class Function, class... Arguments>
+struct widened_by_call {
+  using type = T;
+};
+template <class T, class Function, class... Arguments>
+  requires requires(Function& function) { function(cuda::std::declval<Arguments>()...); }
+struct widened_by_call<T, Function, Arguments...> {
+  using type =
+      widened<T, cuda::std::decay_t<decltype(cuda::std::declval<Function&>()(cuda::std::declval<Arguments>()...))>>;
+};
+
+/// `T`, widened to hold the number that each option brings or receives.
+template <class T, class... Options>
+struct widened_by_options {
+  using type = T;
+};
+template <class T, class First, class... Rest>
+struct widened_by_options<T, First, Rest...> : widened_by_options<T, Rest...> {};
+template <class T, class Start, class... Rest>
+struct widened_by_options<T, initial_t<Start>, Rest...> : widened_by_options<widened<T, Start>, Rest...> {
+  static_assert(cuda::std::is_convertible_v<Start, T>, "coop: the initial value must convert to the items' type");
+};
+template <class T, class Total, class... Rest>
+  requires(sizeof(Total) > sizeof(T))
+struct widened_by_options<T, aggregate_t<Total>, Rest...> : widened_by_options<widened<T, Total>, Rest...> {};
+template <class T, class Callback, class... Rest>
+struct widened_by_options<T, prefix_t<Callback>, Rest...>
+    : widened_by_options<typename widened_by_call<T, Callback, T>::type, Rest...> {};
+
+/// The type in which items are combined, so that no number of the call is narrowed. A sum of flags counts them.
 template <class Item, class Function, class... Options>
 COOP_HOST_DEVICE constexpr auto combined_type() {
-  using start = decltype(option_type<option_kind::initial, Options..., initial_t<Item>>::value);
-  using counted = cuda::std::conditional_t<
-      cuda::std::is_same_v<Item, bool> && is_standard<Function, int, std::plus, cuda::std::plus>, int, Item>;
-  if constexpr (cuda::std::is_arithmetic_v<Item> && cuda::std::is_arithmetic_v<start>) {
-    return cuda::std::common_type<counted, start>{};
+  using held = typename widened_by_options<Item, cuda::std::remove_cvref_t<Options>...>::type;
+  if constexpr (known_operator<decltype(lower_operator<held>(cuda::std::declval<const Function&>()))>) {
+    return cuda::std::type_identity<held>{};
   } else {
-    static_assert(cuda::std::is_convertible_v<start, Item>, "coop: the initial value must convert to the items' type");
-    return cuda::std::type_identity<Item>{};
+    return widened_by_call<held, Function, const held&, const held&>{};
   }
 }
 

@@ -27,7 +27,7 @@ class barrier_owner : public Base {
 
   barrier_owner(const barrier_owner&) = delete;
   barrier_owner& operator=(const barrier_owner&) = delete;
-  COOP_DEVICE ~barrier_owner() { this->own_standing().team.barrier.release(this->own_standing().team); }
+  COOP_DEVICE ~barrier_owner() { this->own_standing().team.barrier.release(); }
 
  protected:
   COOP_DEVICE explicit barrier_owner(const standing<typename Base::team_type>& own) : Base{own} {}

@@ -79,7 +79,9 @@ COOP_DEVICE void equip(standing<Team>& own, const ParentTeam& parent) {
   } else if constexpr (claims_barrier<Team>) {
     own.team.barrier.claim(parent, own.team, own.is_member);
   } else if constexpr (first_name_in<Sync> != 0) {
-    static_assert(!team_across_blocks<ParentTeam>, "coop: named_barrier_sync needs a parent within one block");
+    static_assert(ParentTeam::kind == team_kind::block,
+                  "coop: named_barrier_sync needs the whole block as the parent, or the groups of different parents "
+                  "would share a name. Join the mappings with |");
     if (first_name_in<Sync> + own.sibling_count > barrier_names) {
       hardware::trap("coop: named_barrier_sync needs a barrier for each sibling, and the last is 15");
     }

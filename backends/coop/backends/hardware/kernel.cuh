@@ -78,6 +78,7 @@ COOP_DEVICE int nth_one(word value, int index) { return static_cast<int>(__fns(v
 
 /// Orders this thread's accesses for every other thread of the GPU.
 COOP_DEVICE void fence() { __threadfence(); }
+COOP_DEVICE void fence_in_block() { __threadfence_block(); }
 
 // Relaxed atomics.
 template <class T>

@@ -50,6 +50,8 @@ struct counting_barrier {
 #else
     while (!__mbarrier_test_wait(&state, arrival)) {
     }
+    // Before sm_80 the test is a plain volatile read.
+    fence_in_block();
 #endif
   }
 };

@@ -59,6 +59,7 @@ struct tiled_transfer {
   template <architecture Arch, class Problem>
   COOP_DEVICE static void run(Problem& problem, cuda::std::byte* scratch) {
     using team = typename Problem::team_type;
+    if constexpr (Problem::loads) hide_transposition(problem);
     if constexpr (cuda::std::is_same_v<detail::transposing_team<team>, team>) {
       detail::transposer_for<Problem>::transfer(problem, scratch);
     } else {
@@ -68,6 +69,14 @@ struct tiled_transfer {
           share, scratch + (warp * static_cast<int>(detail::transposer_for<Problem>::scratch_bytes)));
       problem.data = share.data;
     }
+    if constexpr (!Problem::loads) hide_transposition(problem);
+  }
+
+ private:
+  /// A caller who named no method may treat the positions of its own items as its own, though other lanes access them.
+  template <class Problem>
+  COOP_DEVICE static void hide_transposition(const Problem& problem) {
+    if constexpr (Problem::method == transfer_method::any) lanes_of<warp_size>(problem.team).sync();
   }
 };
 

@@ -41,8 +41,8 @@ struct named_barrier {
 
 /// A counting barrier in shared memory, for any run of threads. A run within one warp needs none, and uses its mask.
 ///
-/// Any other run holds the last lane of its first warp. That lane is its keeper: it alone claims and frees the slots
-/// of that warp, so claims need no lock.
+/// Any other run holds the last lane of its first warp. That lane is its keeper: it alone claims the slots of that
+/// warp, so claims need no lock.
 template <int BlockSize>
 class claimed_barrier {
  public:
@@ -53,21 +53,25 @@ class claimed_barrier {
     const bool spans_warps = is_member && (first % warp_size) + team.members() > warp_size;
     auto* shelves = reinterpret_cast<shelf*>(hardware::static_shared<shelf, sizeof(shelf) * warps>());
     shelf& own = shelves[spans_warps ? first / warp_size : 0];
+    // Groups that the parent's threads have left are free after this.
+    parent.sync();
     if (spans_warps && is_keeper(team)) own.open_next(team.members());
     parent.sync();
-    if (spans_warps) slot_ = &own.slots[own.newest];
-    parent.sync();
+    if (!spans_warps) return;
+    slot_ = &own.slots[own.newest];
+    // The keeper's next claim must not overwrite `newest` under a slower member.
+    slot_->barrier.wait(slot_->barrier.arrive());
   }
 
-  /// Every member calls it once. The keeper waits, so that the slot is not reused under a slower member.
-  template <class Team>
-  COOP_DEVICE void release(const Team& team) const {
+  /// Every member calls it once, and the last frees the slot. None waits, since the others may be waiting for it.
+  COOP_DEVICE void release() const {
     if (slot_ == nullptr) return;
-    const auto arrival = slot_->barrier.arrive();
-    if (!is_keeper(team)) return;
-    slot_->barrier.wait(arrival);
+    hardware::fence_in_block();
+    if (hardware::fetch_add(&slot_->holders, -1) != 1) return;
+    hardware::fence_in_block();
     slot_->barrier.close();
-    slot_->mark = 0;
+    hardware::fence_in_block();
+    hardware::store_atomically(&slot_->mark, cuda::std::uint64_t{0});
   }
 
   template <bool Aligned, class Team>
@@ -104,6 +108,7 @@ class claimed_barrier {
     hardware::counting_barrier barrier;
     cuda::std::uint64_t mark;
     int flags;
+    int holders;
   };
 
   struct shelf {
@@ -117,12 +122,14 @@ class claimed_barrier {
     COOP_DEVICE void open_next(int threads) {
       int layer = 0;
       COOP_NO_UNROLL
-      while (slots[layer].mark == taken) {
+      while (hardware::load_atomically(&slots[layer].mark) == taken) {
         if (++layer == layers) hardware::trap("coop: more than 6 living groups with a barrier start in the same warp");
       }
+      hardware::fence_in_block();
       slots[layer].barrier.open(threads);
       slots[layer].mark = taken;
       slots[layer].flags = 0;
+      slots[layer].holders = threads;
       newest = layer;
     }
   };
