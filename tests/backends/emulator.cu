@@ -64,8 +64,8 @@ __global__ void use_dynamic_shared(int* out, int index) { *out = (&coop::dynamic
 
 __global__ void sort_two_large_tiles(int* keys) {
   const coop::this_block<1024> block;
-  coop::store(block, keys, coop::merge_sort_keys(block, coop::load<8>(block, keys)));
-  coop::store(block, keys, coop::merge_sort_keys(block, coop::load<6>(block, keys)));
+  coop::store(block, keys, coop::merge_sort_keys(block, coop::load<8>(block, keys, coop::direct)), coop::direct);
+  coop::store(block, keys, coop::merge_sort_keys(block, coop::load<6>(block, keys, coop::direct)), coop::direct);
 }
 
 __global__ void use_intrinsics(int* out) {
