@@ -11,9 +11,12 @@
 #include <coop/grid.cuh>
 #include <coop/invoke_one.cuh>
 #include <coop/load_store.cuh>
+#include <coop/radix_rank.cuh>
+#include <coop/radix_sort.cuh>
 #include <coop/reduce.cuh>
 #include <coop/scan.cuh>
 #include <coop/shuffle.cuh>
+#include <coop/topk.cuh>
 #endif
 
 #if defined(COOP_CUDA_COMPILER)

@@ -21,7 +21,12 @@ enum class option_kind : unsigned char {
   method,
   initial,
   prefix,
-  aggregate
+  aggregate,
+  smallest,
+  unordered,
+  bits,
+  digit_counts,
+  digit_prefixes
 };
 
 template <class Option>
@@ -38,6 +43,24 @@ struct stable_t {
 };
 /// Equal keys keep their input order.
 COOP_CONSTANT stable_t stable{};
+
+struct smallest_t {
+  static constexpr option_kind kind = option_kind::smallest;
+};
+/// For top-k: the best keys are the least.
+COOP_CONSTANT smallest_t smallest{};
+
+struct unordered_t {
+  static constexpr option_kind kind = option_kind::unordered;
+};
+/// Frees the order of a top-k's result, or of the ranks of equal digits.
+COOP_CONSTANT unordered_t unordered{};
+
+template <int Number>
+using fixed_t = cuda::std::integral_constant<int, Number>;
+/// A count or a bit position that is known at compile time, and checked there.
+template <int Number>
+COOP_CONSTANT fixed_t<Number> fixed{};
 
 template <class Compare>
 struct by_t {

@@ -1,6 +1,5 @@
 // Merge sort on groups of run-time sizes, of scattered lanes, of warps and of blocks.
-#include "support/group_sort.cuh"
-#include "support/trial.cuh"
+#include "support/keyed_trial.cuh"
 
 using coop::no_value;
 using coop::testing::buffer;
@@ -24,23 +23,17 @@ void check_sorts() {
   INFO(__PRETTY_FUNCTION__);
   using value = stored_value<Value>;
   for_trials<Carving, Items>([](auto& trial) {
-    auto keys = make_keys<Key>(pattern{}, trial.items, trial.random);
-    auto values = make_values<value>(trial.items);
-    for (const tile& own : trial.tiles) {
-      std::ranges::copy(make_keys<Key>(static_cast<pattern>(trial.random() % pattern_count), own.size, trial.random),
-                        keys.begin() + own.first);
-      std::ranges::copy(make_values<value>(own.size), values.begin() + own.first);
-    }
+    const auto keys = keys_for<Key>(trial);
     const buffer<Key> device_keys{keys};
-    const buffer<value> device_values{values};
+    const buffer<value> device_values{values_for<value>(trial)};
     trial.run(sort_own_tile<Items, Key, Value, Options...>{device_keys.data(), device_values.data()});
 
     const auto sorted_keys = device_keys.to_host();
     const auto sorted_values = device_values.to_host();
     for (const tile& own : trial.tiles) {
       CAPTURE(own.first, own.size, own.valid);
-      REQUIRE(fault_in_sort<Options...>(slice(keys, own.first, has<partial, Options...> ? own.valid : own.size),
-                                        sorted_keys, sorted_values, own.first) == "");
+      REQUIRE(fault_in_sort<Options...>(slice(keys, own.first, valid_in<Options...>(own)), sorted_keys, sorted_values,
+                                        own.first) == "");
     }
   });
 }

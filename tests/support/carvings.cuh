@@ -232,10 +232,14 @@ using some_cluster_blocks = split<whole_cluster<64, 5>, as_three<5>, coop::unit:
 using grid_of_many = whole_grid<7, 19>;
 using some_grid_blocks = split<whole_grid<64, 5>, by_up_to<3>, coop::unit::block>;
 
-// NOLINTNEXTLINE(bugprone-macro-parentheses): Catch2 takes a bare list of types
+// NOLINTBEGIN(bugprone-macro-parentheses): Catch2 takes a bare list of types
+#define TEST_SORTING_CARVINGS                                                                             \
+  blockless<coop::this_thread>, eight_lanes, scattered_lanes, whole_block<70>, warp_triples, any_threads, \
+      some_cluster_blocks
 #define TEST_CARVINGS                                                                                        \
   blockless<coop::this_thread>, blockless<coop::this_warp<>>, eight_lanes, five_lanes, scattered_lanes,      \
       whole_block<128>, whole_block<70>, warp_pairs, warp_triples, any_warps, any_threads, cluster_of_three, \
       some_cluster_blocks, grid_of_many, some_grid_blocks
+// NOLINTEND(bugprone-macro-parentheses)
 
 }  // namespace test

@@ -14,9 +14,19 @@
 #include <coop/backends/merge_sort/indirect_sort.cuh>
 #include <coop/backends/merge_sort/pairwise_merge.cuh>
 #include <coop/backends/merge_sort/tag_network.cuh>
+#include <coop/backends/radix_rank/shared_counters.cuh>
+#include <coop/backends/radix_rank/sorted_rank.cuh>
+#include <coop/backends/radix_rank/thread_counters.cuh>
+#include <coop/backends/radix_rank/vote_rank.cuh>
+#include <coop/backends/radix_rank/warp_counters.cuh>
+#include <coop/backends/radix_sort/digit_passes.cuh>
 #include <coop/backends/reduce/tree_reduce.cuh>
 #include <coop/backends/scan/tree_scan.cuh>
 #include <coop/backends/shuffle/rank_shuffle.cuh>
+#include <coop/backends/topk/filtered_feed.cuh>
+#include <coop/backends/topk/repeated_best.cuh>
+#include <coop/backends/topk/sorted_topk.cuh>
+#include <coop/backends/topk/threshold_select.cuh>
 
 namespace coop {
 
@@ -26,7 +36,11 @@ using builtin =
              providers::tiled_load, providers::direct_load, providers::tiled_store, providers::direct_store,  //
              providers::tiled_exchange, providers::shuffled_exchange,                                         //
              providers::tag_network, providers::indirect_sort, providers::shared_merge, providers::register_network,
-             providers::cluster_merge, providers::pairwise_merge>;
+             providers::cluster_merge, providers::pairwise_merge,  //
+             providers::short_vote_rank, providers::shared_counters, providers::thread_counters,
+             providers::warp_counters, providers::sorted_rank, providers::long_vote_rank,  //
+             providers::digit_passes, providers::sorted_bits,                              //
+             providers::repeated_best, providers::threshold_select, providers::sorted_topk, providers::filtered_feed>;
 
 }  // namespace coop
 

@@ -6,6 +6,7 @@
 #include <cuda/std/array>
 #include <cuda/std/optional>
 
+#include <coop/backends/steps/rearrange.cuh>
 #include <coop/groups.cuh>
 #include <coop/options.hpp>
 #include <coop/registry/thread_data.hpp>
@@ -88,14 +89,14 @@ COOP_DEVICE T sentinel_in(const Options&... options) {
   }
 }
 
-/// Puts the sentinel of `valid_items`, if there is one, in the invalid positions of a blocked tile.
-template <kernel_team Team, class T, int Items, class... Options>
+/// Puts the sentinel of `valid_items`, if there is one, in the invalid positions of a tile.
+template <arrangement In = arrangement::blocked, kernel_team Team, class T, int Items, class... Options>
 COOP_DEVICE void fill_tail(const Team& team, thread_data<T, Items>& data, const Options&... options) {
   if constexpr (has_sentinel<Options...>) {
-    const auto own = valid_items_in<Items>(team, options...) - (team.rank() * Items);
+    const auto valid_items = valid_items_in<Items>(team, options...);
     COOP_UNROLL
     for (int index = 0; index < Items; ++index) {
-      if (index >= own) data[index] = sentinel_in<T>(options...);
+      if (position_of<In, Items>(team, index) >= valid_items) data[index] = sentinel_in<T>(options...);
     }
   }
 }

@@ -29,8 +29,9 @@ COOP_HOST_DEVICE constexpr auto order_by(const by_t<Compare>& option) {
   }
 }
 
-template <class Key, class... Options>
-COOP_HOST_DEVICE constexpr auto order_in(const Options&... options) {
+/// The order of `by` or of the key itself, or its reverse.
+template <class Key, bool Reversed, class... Options>
+COOP_HOST_DEVICE constexpr auto directed_order_in(const Options&... options) {
   using given = option_set<Options...>;
   if constexpr (!given::template has<option_kind::by>) {
     static_assert(
@@ -39,7 +40,13 @@ COOP_HOST_DEVICE constexpr auto order_in(const Options&... options) {
         "aggregate of ordered fields");
   }
   const by_t<natural_less> natural{};
-  return order_by<Key, given::template has<option_kind::descending>>(find_option<option_kind::by>(options..., natural));
+  return order_by<Key, Reversed>(find_option<option_kind::by>(options..., natural));
+}
+
+/// The order of a sort.
+template <class Key, class... Options>
+COOP_HOST_DEVICE constexpr auto order_in(const Options&... options) {
+  return directed_order_in<Key, option_set<Options...>::template has<option_kind::descending>>(options...);
 }
 
 template <class Order>

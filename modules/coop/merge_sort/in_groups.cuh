@@ -1,59 +1,31 @@
 // Merge sort inside a kernel.
 #pragma once
 
-#include <coop/front/group_arguments.cuh>
 #include <coop/front/order_option.hpp>
-#include <coop/registry/families/merge_sort.hpp>
+#include <coop/front/pairs.cuh>
 #include <coop/temp_storage.cuh>
 
 namespace coop {
 
-template <class Key, class Value, int Items>
-struct sorted_pairs {
-  thread_data<Key, Items> keys;
-  thread_data<Value, Items> values;
-};
-
 /// The problem of `merge_sort_pairs` with arguments of these types, for `explain` and `temp_storage_for`.
 template <kernel_group Group, thread_items Keys, thread_items Values, class... Options>
 using merge_sort_pairs_problem =
-    merge_sort_problem<typename Group::team_type, detail::item_type<Keys>,
-                       cuda::std::conditional_t<cuda::std::is_same_v<detail::item_type<Values>, indices_t>, int,
-                                                detail::item_type<Values>>,
+    merge_sort_problem<typename Group::team_type, detail::item_type<Keys>, detail::value_type_of<Values>,
                        detail::item_count<Keys>, detail::order_type_in<detail::item_type<Keys>, Options...>,
                        sort_traits{.stable = detail::option_set<Options...>::template has<option_kind::stable>,
                                    .partial = detail::option_set<Options...>::template has<option_kind::valid_items>,
-                                   .values_are_positions = cuda::std::is_same_v<detail::item_type<Values>, indices_t>},
+                                   .values_are_positions = detail::are_indices<Values>},
                        detail::registry_in<Options...>>;
 
 /// The same for `merge_sort_keys`.
 template <kernel_group Group, thread_items Keys, class... Options>
 using merge_sort_keys_problem = merge_sort_pairs_problem<Group, Keys, no_value, Options...>;
 
-namespace detail {
-
-template <int Items, kernel_team Team, class Values>
-COOP_DEVICE auto sort_values(const Team& team, const Values& values) {
-  if constexpr (cuda::std::is_same_v<Values, indices_t>) {
-    return blocked_positions<Items>(team);
-  } else if constexpr (cuda::std::is_same_v<Values, no_value>) {
-    return thread_data<no_value, Items>{};
-  } else {
-    static_assert(item_count<Values> == Items, "coop: each thread must hold as many values as keys");
-    return to_thread_data(values);
-  }
-}
-
-}  // namespace detail
-
 /// Sorts the group's keys, and moves each value with its key. The inputs are left as they are.
 template <kernel_group Group, thread_items Keys, thread_items Values, class... Options>
 [[nodiscard]] COOP_DEVICE auto merge_sort_pairs(const Group& group, const Keys& keys, const Values& values,
                                                 Options&&... options) {
-  static_assert(Group::team_type::kind != team_kind::grid,
-                "coop: blocks of a grid do not sort inside a kernel. Sort on a coop::device, from the host");
-  static_assert(!option<Values> && !cuda::std::is_same_v<Values, discard_t>,
-                "coop: merge_sort_pairs takes values, or coop::indices, after the keys");
+  detail::check_ordering_call<Group, Values>();
   static_assert(detail::option_set<Options...>::template are_among<option_kind::descending, option_kind::stable,
                                                                    option_kind::by, option_kind::valid_items,
                                                                    option_kind::temp_storage, option_kind::use>(),
@@ -62,8 +34,7 @@ template <kernel_group Group, thread_items Keys, thread_items Values, class... O
   using key = typename problem_type::key_type;
 
   problem_type problem{group.team(), detail::to_thread_data(keys),
-                       detail::sort_values<problem_type::items>(group.team(), values),
-                       detail::order_in<key>(options...),
+                       detail::values_of<problem_type::items>(group.team(), values), detail::order_in<key>(options...),
                        static_cast<int>(detail::valid_items_in<problem_type::items>(group.team(), options...))};
   detail::solve_with(problem, options...);
   detail::fill_tail(problem.team, problem.keys, options...);

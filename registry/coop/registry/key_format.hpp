@@ -97,12 +97,27 @@ struct key_format {
   /// A code that is the same for exactly those keys that are equal in order.
   [[nodiscard]] COOP_HOST_DEVICE constexpr Bits rank(Bits bits) const {
     if (magnitude_flip == 0) return encode(bits);
-    const auto first_nan = static_cast<Bits>(Bits{0} - negative_nans - negative_nans);
     const Bits code = ascending_code(bits == sign_bit ? Bits{0} : bits);
-    return static_cast<Bits>((code < first_nan ? code : first_nan) ^ direction_flip);
+    return static_cast<Bits>((code < first_nan() ? code : first_nan()) ^ direction_flip);
+  }
+
+  /// The same with a float's exponent and mantissa in their own places, so that a range of bits means something.
+  [[nodiscard]] COOP_HOST_DEVICE constexpr Bits digits(Bits bits) const {
+    if (magnitude_flip == 0) return encode(bits);
+    const Bits code = ascending_code(bits == sign_bit ? Bits{0} : bits);
+    return static_cast<Bits>((code < first_nan() ? code + negative_nans : all_ones) ^ direction_flip);
+  }
+
+  /// The bits of the key that comes last, NaNs aside.
+  [[nodiscard]] COOP_HOST_DEVICE constexpr Bits last_number() const {
+    return decode(direction_flip == 0 ? static_cast<Bits>(first_nan() - 1U) : all_ones);
   }
 
  private:
+  [[nodiscard]] COOP_HOST_DEVICE constexpr Bits first_nan() const {
+    return static_cast<Bits>(Bits{0} - negative_nans - negative_nans);
+  }
+
   [[nodiscard]] COOP_HOST_DEVICE constexpr Bits flip_negative(Bits bits) const {
     const auto negative =
         static_cast<Bits>(static_cast<cuda::std::make_signed_t<Bits>>(bits) >> ((8 * sizeof(Bits)) - 1));

@@ -51,6 +51,13 @@ struct constant_format {
 template <builtin_key Key, bool Descending = false>
 struct builtin_order : formatted_order<Key, detail::constant_format<Key, Descending>> {
   static constexpr bool ties_are_identical = !floating_key<Key>;
+
+  /// The key that comes last, NaNs aside.
+  [[nodiscard]] COOP_DEVICE Key last_number() const {
+    const auto bits =
+        cuda::std::is_same_v<Key, bool> ? this->format().last_number() & 1U : this->format().last_number();
+    return detail::from_bytes<Key>(&bits);
+  }
 };
 
 /// The order of a user's comparator.
@@ -79,6 +86,14 @@ concept has_non_const_less = requires(Key& key) { key < key; };
 template <class Key>
 concept ordered_by_fields =
     !has_less<Key> && !has_non_const_less<Key> && cuda::std::is_class_v<Key> && cuda::std::is_aggregate_v<Key>;
+
+template <cuda::std::size_t Field, class Key>
+COOP_DEVICE const auto& field_of(const Key& key) {
+#if defined(__NVCC__) && !defined(__CUDACC_RELAXED_CONSTEXPR__)
+  static_assert(sizeof(Key) == 0, "coop: ordering an aggregate by its fields needs nvcc --expt-relaxed-constexpr");
+#endif
+  return boost::pfr::get<Field>(key);
+}
 
 template <class Key>
 COOP_HOST_DEVICE constexpr bool has_natural_order() {
@@ -113,14 +128,11 @@ struct natural_less {
  private:
   template <cuda::std::size_t Field, class Key>
   [[nodiscard]] COOP_DEVICE bool less_from_field(const Key& left, const Key& right) const {
-#if defined(__NVCC__) && !defined(__CUDACC_RELAXED_CONSTEXPR__)
-    static_assert(sizeof(Key) == 0, "coop: ordering an aggregate by its fields needs nvcc --expt-relaxed-constexpr");
-#endif
     if constexpr (Field == boost::pfr::tuple_size_v<Key>) {
       return false;
     } else {
-      const auto& first = boost::pfr::get<Field>(left);
-      const auto& second = boost::pfr::get<Field>(right);
+      const auto& first = detail::field_of<Field>(left);
+      const auto& second = detail::field_of<Field>(right);
       return (*this)(first, second) || (!(*this)(second, first) && less_from_field<Field + 1>(left, right));
     }
   }

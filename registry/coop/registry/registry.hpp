@@ -33,7 +33,7 @@ template <any_team Team>
 COOP_HOST_DEVICE constexpr cuda::std::size_t team_share(cuda::std::size_t block_bytes) {
   if constexpr (!kernel_team<Team>) {
     return unlimited_scratch;
-  } else if constexpr (Team::block_size == unknown_block_size || Team::kind == team_kind::masked_lanes) {
+  } else if constexpr (!has_scratch<Team>) {
     return 0;
   } else {
     return block_bytes / scratch_alignment * Team::grain / Team::block_size * scratch_alignment;

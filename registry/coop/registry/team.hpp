@@ -69,6 +69,10 @@ concept team_across_warps = kernel_team<Team> && includes(teams_across_warps, Te
 template <class Team>
 concept team_across_blocks = kernel_team<Team> && includes(teams_across_blocks, Team::kind);
 
+/// Whether a team can be given scratch.
+template <kernel_team Team>
+inline constexpr bool has_scratch = Team::block_size != unknown_block_size && Team::kind != team_kind::masked_lanes;
+
 /// What counts a team's threads and items. Only a grid can have more than an `int` holds.
 template <kernel_team Team>
 using position_in = cuda::std::conditional_t<Team::kind == team_kind::grid, cuda::std::int64_t, int>;

@@ -28,6 +28,11 @@ inline void add_if(bool flag, int& number, int amount) {
   if (flag) number = static_cast<int>(static_cast<unsigned>(number) + amount);
 }
 
+inline std::uint32_t lanes_agreeing(std::uint32_t mask, std::uint32_t value, std::uint32_t bit) {
+  const std::uint32_t set = __ballot_sync(mask, static_cast<int>(value & bit));
+  return (value & bit) != 0 ? set : ~set;
+}
+
 template <bool FromBelow, int Width>
 std::uint32_t shuffle_from(std::uint32_t mask, std::uint32_t value, int distance, bool& in_range) {
   const int source = (emulator::lane() % Width) + (FromBelow ? -distance : distance);

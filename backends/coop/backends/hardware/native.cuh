@@ -65,6 +65,16 @@ COOP_DEVICE void add_if(bool flag, int& number, int amount) {
   asm("{ .reg .pred p; setp.ne.u32 p, %1, 0; @p add.s32 %0, %0, %2; }" : "+r"(number) : "r"(flag ? 1 : 0), "r"(amount));
 }
 
+/// The lanes of `mask` in whose `value` the `bit` is as in this one's. It may name lanes outside the mask too.
+COOP_DEVICE cuda::std::uint32_t lanes_agreeing(cuda::std::uint32_t mask, cuda::std::uint32_t value,
+                                               cuda::std::uint32_t bit) {
+  cuda::std::uint32_t lanes = 0;
+  asm volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, %2; @!p not.b32 %0, %0; }"
+               : "=&r"(lanes)
+               : "r"(value & bit), "r"(mask));
+  return lanes;
+}
+
 /// The value of the lane `distance` below this one, or above it, and whether that is among the same `Width` lanes.
 template <bool FromBelow, int Width>
 COOP_DEVICE cuda::std::uint32_t shuffle_from(cuda::std::uint32_t mask, cuda::std::uint32_t value, int distance,

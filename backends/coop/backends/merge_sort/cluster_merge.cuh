@@ -1,8 +1,8 @@
 #pragma once
 
 #include <coop/backends/merge_sort/merge_path.cuh>
+#include <coop/backends/steps/delegate.cuh>
 #include <coop/registry/families/merge_sort.hpp>
-#include <coop/registry/registry.hpp>
 
 namespace coop::providers {
 
@@ -22,17 +22,15 @@ struct cluster_merge {
 
   template <class Problem>
   static constexpr cuda::std::size_t scratch_bytes = detail::max_of(
-      block_scratch_bytes<block_problem<Problem>>, detail::merge_runs_bytes<Problem::team_type::block_size, Problem>);
+      detail::step_bytes<block_problem<Problem>>, detail::merge_runs_bytes<Problem::team_type::block_size, Problem>);
 
   template <architecture Arch, class Problem>
   COOP_DEVICE static void run(Problem& problem, cuda::std::byte* scratch) {
-    using block_sort = provider_for<block_problem<Problem>, Arch, unlimited_scratch>;
     constexpr int block_items = block_problem<Problem>::tile_items;
     const int remaining = problem.item_count() - (problem.team.own_block * block_items);
     block_problem<Problem> own{part_of(problem.team), problem.keys, problem.values, problem.order,
                                detail::min_of(detail::max_of(remaining, 0), block_items)};
-    block_sort::template run<Arch>(own, scratch);
-    if constexpr (detail::keeps_scratch<block_sort, block_problem<Problem>>) own.team.sync();
+    detail::delegate<Arch>(own, scratch);
     problem.keys = own.keys;
     problem.values = own.values;
     detail::merge_runs<Problem::team_type::block_size, Arch>(problem, scratch);

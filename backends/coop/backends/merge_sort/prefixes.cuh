@@ -6,25 +6,6 @@
 
 namespace coop::detail {
 
-/// The `known_operator` that takes the least of each word apart.
-template <int Count>
-struct least_words {
-  static constexpr operation kind = operation::least;
-  static constexpr bool exact = true;
-  static constexpr bool by_word = true;
-  static constexpr bool is_signed = false;
-
-  COOP_DEVICE static words<Count> identity() {
-    return move_words(words<Count>{}, [](word zero) { return ~zero; });
-  }
-
-  COOP_DEVICE words<Count> operator()(words<Count> left, const words<Count>& right) const {
-    COOP_UNROLL
-    for (int index = 0; index < Count; ++index) left[index] = min_of(left[index], right[index]);
-    return left;
-  }
-};
-
 template <int Items>
 struct prefixes {
   /// Equal codes have equal prefixes, and a greater code nearly always has no lesser one.
@@ -138,7 +119,7 @@ class prefix_maker {
 
     words<has_gap ? 3 : 2> least{{own.least, ~own.greatest}};
     if constexpr (has_gap) least[2] = gap;
-    least = team_reduce<Arch, true, false>(problem_.team, least, least_words<has_gap ? 3 : 2>{},
+    least = team_reduce<Arch, true, false>(problem_.team, least, least_of_each<word, has_gap ? 3 : 2>{},
                                            problem_.team.members(), scratch_);
     own.least = least[0];
     own.greatest = ~least[1];

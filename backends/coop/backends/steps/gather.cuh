@@ -5,9 +5,18 @@
 
 namespace coop::detail {
 
-/// With one item a lane, a gather is a shuffle.
+/// `data[index]`, for an index that is known only at run time, without leaving the registers.
+template <class T, int Items>
+COOP_DEVICE T item_at(const thread_data<T, Items>& data, unsigned index) {
+  T item = data[0];
+  COOP_UNROLL
+  for (unsigned other = 1; other < Items; ++other) item = other == index ? data[other] : item;
+  return item;
+}
+
+/// With one item a lane, a gather is a shuffle. Lanes that have no scratch shuffle every item.
 template <kernel_team Team, int Items>
-inline constexpr bool gathers_by_shuffle = team_in_warp<Team> && Items == 1;
+inline constexpr bool gathers_by_shuffle = team_in_warp<Team> && (Items == 1 || !has_scratch<Team>);
 
 /// Items pass through shared memory in slices no wider than a `Guide`, so that large values need no more scratch than
 /// their keys do.
@@ -19,15 +28,20 @@ inline constexpr cuda::std::size_t gather_bytes =
     gathers_by_shuffle<Team, Items> ? 0 : shared_tile<words<slice_words<Guide>>, Team, Items>::bytes();
 
 /// The items at positions `sources` of the tile `data`. The scratch must be free, and is free again afterwards.
-template <class Guide, kernel_team Team, class T, int Items>
-COOP_DEVICE thread_data<T, Items> gather(const Team& team, const thread_data<T, Items>& data,
-                                         const thread_data<int, Items>& sources, cuda::std::byte* scratch) {
+template <class Guide, kernel_team Team, class T, int Items, int Count>
+COOP_DEVICE thread_data<T, Count> gather(const Team& team, const thread_data<T, Items>& data,
+                                         const thread_data<int, Count>& sources, cuda::std::byte* scratch) {
   if constexpr (gathers_by_shuffle<Team, Items>) {
-    return {{team.shuffle(data[0], sources[0])}};
+    return make_items<Count>([&](int index) {
+      const auto source = static_cast<unsigned>(sources[index]);
+      return item_at(make_items<Items>([&](int from) { return team.shuffle(data[from], source / Items); }),
+                     source % Items);
+    });
   } else {
     constexpr int width = power_of_two_factor(words_in<T>, slice_words<Guide>);
     using slices = pack<words<width>, words_in<T> / width>;
-    auto sliced = make_items<Items>([&](int index) { return from_words<slices>(to_words(data[index])); });
+    const auto sliced = make_items<Items>([&](int index) { return from_words<slices>(to_words(data[index])); });
+    thread_data<slices, Count> gathered;
 
     const shared_tile<words<width>, Team, Items> tile{team, scratch};
     COOP_UNROLL
@@ -35,10 +49,10 @@ COOP_DEVICE thread_data<T, Items> gather(const Team& team, const thread_data<T, 
       tile.write_blocked(make_items<Items>([&](int index) { return sliced[index][slice]; }));
       team.sync();
       COOP_UNROLL
-      for (int index = 0; index < Items; ++index) sliced[index][slice] = tile.read(sources[index]);
+      for (int index = 0; index < Count; ++index) gathered[index][slice] = tile.read(sources[index]);
       team.sync();
     }
-    return make_items<Items>([&](int index) { return from_bytes<T>(&sliced[index]); });
+    return make_items<Count>([&](int index) { return from_bytes<T>(&gathered[index]); });
   }
 }
 

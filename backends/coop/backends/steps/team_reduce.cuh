@@ -5,6 +5,26 @@
 
 namespace coop::detail {
 
+/// The `known_operator` that takes the least of each of several unsigned numbers apart.
+template <class Number, int Count>
+struct least_of_each {
+  static constexpr operation kind = operation::least;
+  static constexpr bool exact = true;
+  static constexpr bool by_word = sizeof(Number) == sizeof(word);
+  static constexpr bool is_signed = false;
+  using numbers = pack<Number, Count>;
+
+  COOP_DEVICE static numbers identity() {
+    return move_words(numbers{}, [](word zero) { return ~zero; });
+  }
+
+  COOP_DEVICE numbers operator()(numbers left, const numbers& right) const {
+    COOP_UNROLL
+    for (int index = 0; index < Count; ++index) left[index] = min_of(left[index], right[index]);
+    return left;
+  }
+};
+
 template <class Operator, class T>
 concept wide_sum = exact_operator<Operator> && Operator::kind == operation::sum && sizeof(T) == 2 * sizeof(word);
 

@@ -161,4 +161,14 @@ COOP_DEVICE scanned<T> team_scan(const Team& team, const T& value, const Operato
   }
 }
 
+template <kernel_team Team>
+inline constexpr cuda::std::size_t count_before_bytes = team_scan_bytes<Team, word, true>();
+
+/// The sum of the `count`s of the members before this one and, if `Total`, of all.
+template <bool Total = false, kernel_team Team>
+COOP_DEVICE scanned<word> count_before(const Team& team, word count, cuda::std::byte* scratch) {
+  return team_scan<scan_traits{.total = Total}>(team, count, builtin_operator<operation::sum, word>{}, no_seed{},
+                                                team.members(), scratch);
+}
+
 }  // namespace coop::detail

@@ -1,0 +1,75 @@
+// Closing in on a team's k-th least code, one digit of its range at a time.
+#pragma once
+
+#include <coop/backends/steps/digit_table.cuh>
+#include <coop/backends/steps/team_reduce.cuh>
+
+namespace coop::detail {
+
+/// The k-th least code is from `low` to `high`.
+template <class Code>
+struct bracket {
+  Code low;
+  Code high;
+  int before = 0;           ///< How many codes are less than `low`.
+  int through = INT32_MAX;  ///< How many are at most `high`, once they have been counted.
+};
+
+template <kernel_team Team, class Code, int DigitBits>
+class bracket_search {
+  using table = digit_table<Team, 1 << DigitBits>;
+  using least_pair = least_of_each<Code, 2>;
+  struct alignas(scratch_alignment) digit_ranks {
+    int digit;
+    int first;
+    int end;
+  };
+
+ public:
+  static constexpr cuda::std::size_t bytes =
+      sizeof(digit_ranks) + table::bytes + team_reduce_bytes<Team, pack<Code, 2>, least_pair>();
+
+  COOP_DEVICE bracket_search(const Team& team, cuda::std::byte* scratch)
+      : team_{team}, found_{reinterpret_cast<digit_ranks*>(scratch)}, counters_{team, scratch + sizeof(digit_ranks)} {}
+
+  /// The range of the team's codes, from each member's least and greatest. It must come before `narrow`.
+  template <architecture Arch>
+  [[nodiscard]] COOP_DEVICE bracket<Code> start(Code least, Code greatest) const {
+    counters_.clear(team_);
+    if constexpr (Team::size <= warp_size) team_.sync();
+    const auto both = team_reduce<Arch, true, false>(team_, pack<Code, 2>{{least, ~greatest}}, least_pair{}, Team::size,
+                                                     reinterpret_cast<cuda::std::byte*>(found_ + 1) + table::bytes);
+    return {both[0], ~both[1]};
+  }
+
+  /// Narrows `range` until it is one code, or at most `enough` codes reach its top.
+  template <int Items>
+  COOP_DEVICE void narrow(bracket<Code>& range, const thread_data<Code, Items>& codes, int k, int enough) const {
+    COOP_NO_UNROLL
+    while (range.low != range.high && range.through > enough) {
+      const Code span = range.high - range.low;
+      const int shift = max_of(static_cast<int>(cuda::std::bit_width(span)) - DigitBits, 0);
+      COOP_UNROLL
+      for (int index = 0; index < Items; ++index) {
+        const Code offset = codes[index] - range.low;
+        if (offset <= span) hardware::fetch_add(counters_.row() + static_cast<word>(offset >> shift), 1U);
+      }
+      const int wanted = k - range.before;
+      counters_.template scan</*Clears=*/true>([&](int digit, int first, int end) {
+        if (first < wanted && wanted <= end) *found_ = {digit, first, end};
+      });
+      const digit_ranks found = *found_;
+      range.low += static_cast<Code>(found.digit) << shift;
+      range.high = range.low + min_of<Code>(range.high - range.low, (Code{1} << shift) - 1);
+      range.through = range.before + found.end;
+      range.before += found.first;
+    }
+  }
+
+ private:
+  Team team_;
+  digit_ranks* found_;
+  table counters_;
+};
+
+}  // namespace coop::detail
