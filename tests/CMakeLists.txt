@@ -8,16 +8,24 @@ function(add_suite name way)
   catch_discover_tests(${name} TEST_PREFIX "${name}: ")
 endfunction()
 
-# One body of tests runs on a GPU, and on the emulator for each architecture that takes roads of its own.
-set(everywhere modules/groups.cu modules/votes_and_shuffles.cu modules/reduce_scan.cu modules/moving_tiles.cu
-               modules/merge_sort_shapes.cu modules/merge_sort_carvings.cu modules/merge_sort_types.cu
-               modules/merge_sort_calls.cu modules/merge_sort_host.cu registry/order.cu registry/resolution.cu)
+# One body of tests runs on a GPU and on the emulator. The emulator runs it again, as another architecture, wherever
+# that takes roads of its own: sm_75 has no warp reduction, and sm_120 no spare multiplier.
+set(on_120 modules/merge_sort_shapes.cu registry/resolution.cu)
+set(on_75 ${on_120} modules/reduce_scan.cu modules/topk.cu)
+set(everywhere ${on_75} modules/groups.cu modules/votes_and_shuffles.cu modules/moving_tiles.cu modules/radix.cu
+               modules/merge_sort_carvings.cu modules/merge_sort_types.cu modules/merge_sort_calls.cu
+               modules/merge_sort_host.cu registry/order.cu)
+
+# It takes minutes to compile for each architecture, so the library and the examples stand for all but the first.
 add_suite(gpu nvcc ${everywhere} modules/on_hardware.cu modules/cooperative_groups.cu)
-target_compile_options(gpu PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-O1>)
+list(GET CMAKE_CUDA_ARCHITECTURES 0 first_architecture)
+set_target_properties(gpu PROPERTIES CUDA_ARCHITECTURES ${first_architecture})
+target_compile_options(gpu PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-O0>)
+
 add_suite(emulator_90 emulator ARCHITECTURE 90 ${everywhere} backends/emulator.cu backends/wiring.cpp
           modules/host_arguments.cpp modules/any_of_host.cpp examples/edge_list.cpp)
 foreach(architecture IN ITEMS 75 120)
-  add_suite(emulator_${architecture} emulator ARCHITECTURE ${architecture} ${everywhere})
+  add_suite(emulator_${architecture} emulator ARCHITECTURE ${architecture} ${on_${architecture}})
 endforeach()
 foreach(architecture IN ITEMS 75 90 120)
   target_compile_options(emulator_${architecture} PRIVATE -O1)
@@ -63,6 +71,13 @@ add_trap(barrier_name "a barrier for each sibling")
 add_trap(stray_rank "beyond the group's tile")
 add_trap(plain_launch "only in a cooperative launch")
 add_trap(cluster_size "another cluster size")
+add_trap(high_digit "the digit must lie within the key")
+add_trap(wrapping_digit "the digit must lie within the key")
+add_trap(high_bits "range of bits must lie within the key")
+add_trap(backward_bits "range of bits must lie within the key")
+add_trap(large_k "k is negative, or exceeds")
+add_trap(wrapping_k "k is negative, or exceeds")
+add_trap(k_over_bound "k is negative, or exceeds")
 
 add_library(machine_code OBJECT modules/machine_code.cu)
 target_link_libraries(machine_code PRIVATE coop::headers coop_warnings)

@@ -106,6 +106,11 @@ double time(const collective_case& contested, kernel entry, column setting) {
                                     : seconds * reported_items / static_cast<double>(blocks * block_items * rounds);
 }
 
+const char* input_name(column setting, bool transfers) {
+  if (setting == column::target) return transfers ? "cached" : "registers";
+  return setting == column::memory ? "memory" : "latency";
+}
+
 }  // namespace
 
 void enter(int case_index, const std::string& name, kernel entry) { entries()[case_index][name] = entry; }
@@ -119,15 +124,10 @@ std::vector<race> collective_races() {
     const collective_case contested = case_at(index);
     const bool transfers = contested.work == task::load || contested.work == task::store;
     const std::size_t bytes = reported_items * (contested.type == number::u64 ? 8 : 4) * (transfers ? 1 : 2);
-    const auto is_right = contested.type == number::u32   ? is_correct<std::uint32_t>
-                          : contested.type == number::f32 ? is_correct<float>
-                                                          : is_correct<std::uint64_t>;
+    constexpr std::array checks{is_correct<std::uint32_t>, is_correct<float>, is_correct<std::uint64_t>};
+    const auto is_right = checks[static_cast<int>(contested.type)];
     for (const column setting : {column::target, column::memory, column::latency}) {
-      const char* input = setting == column::memory    ? "memory"
-                          : setting == column::latency ? "latency"
-                          : transfers                  ? "cached"
-                                                       : "registers";
-      race& next = races.emplace_back("group.collectives", name_of(contested), input, setting,
+      race& next = races.emplace_back("group.collectives", name_of(contested), input_name(setting, transfers), setting,
                                       setting == column::memory ? bytes : 0, [] {});
       for (const auto& [name, entry] : entrants) {
         next.runners.push_back(

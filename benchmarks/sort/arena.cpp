@@ -1,13 +1,10 @@
 #include "arena.hpp"
 
 #include <algorithm>
-#include <array>
-#include <bit>
-#include <numeric>
-#include <ranges>
 
 #include "../gpu.hpp"
 #include "../race.hpp"
+#include "answers.hpp"
 
 namespace bench {
 namespace {
@@ -22,9 +19,13 @@ std::uint32_t* values_after(std::byte* memory) {
   return reinterpret_cast<std::uint32_t*>(memory + (memory_keys * sizeof(record)));
 }
 
+/// The first `places.size()` items of `memory`, blocked.
 template <class T>
-bool same_bits(const T& left, const T& right) {
-  return std::bit_cast<std::array<char, sizeof(T)>>(left) == std::bit_cast<std::array<char, sizeof(T)>>(right);
+std::vector<T> download_blocked(const void* memory, const std::vector<std::uint32_t>& places) {
+  const auto striped = download<T>(memory, places.size());
+  std::vector<T> blocked(places.size());
+  std::ranges::transform(places, blocked.begin(), [&](std::uint32_t place) { return striped[place]; });
+  return blocked;
 }
 
 }  // namespace
@@ -65,26 +66,9 @@ void arena::prepare_keys(distribution shape) {
   upload(input_memory(), striped_keys, memory_keys);
   upload(values_after(input_memory()), striped_values, memory_keys);
 
-  std::vector<std::uint32_t> order(count);
-  std::iota(order.begin(), order.end(), 0);
-  for (auto tile = order.begin(); tile != order.end(); tile += case_.tile_items()) {
-    std::ranges::stable_sort(tile, tile + case_.valid_items(), {}, [&](auto from) { return number_in(keys[from]); });
-  }
-
-  output_is_sorted_ = [=, this] {
-    const auto keys_out = download<Key>(output_memory(), count);
-    const auto values_out = download<std::uint32_t>(values_after(output_memory()), case_.pairs ? count : 0);
-    const std::uint32_t tile = case_.tile_items();
-    std::vector<bool> seen(count);
-    return std::ranges::all_of(std::views::iota(std::size_t{0}, count), [&](std::size_t position) {
-      if (position % tile >= static_cast<std::size_t>(case_.valid_items())) return true;
-      const Key& key = keys_out[places[position]];
-      if (!case_.pairs) return same_bits(key, keys[order[position]]);
-      const std::uint32_t from = values_out[places[position]];
-      if (from / tile != position / tile || seen[from] || (case_.stable && from != order[position])) return false;
-      seen[from] = true;
-      return same_bits(key, keys[order[position]]) && same_bits(key, keys[from]);
-    });
+  accepts_output_ = [places, right = answers<Key>{case_, keys}](const contender& entrant) {
+    return right.accepts(entrant, download_blocked<Key>(output_memory(), places),
+                         download_blocked<std::uint32_t>(values_after(output_memory()), places));
   };
 }
 
@@ -95,7 +79,7 @@ bool arena::is_correct(const contender& entrant) const {
   check(cudaMemset(output_memory(), 0xFF, pool_keys * sizeof(record)), "poison the output");
   check(cudaMemset(values_after(output_memory()), 0xFF, pool_keys * sizeof(std::uint32_t)), "poison the output");
   launch(entrant, pool_blocks_, pool_blocks_, 1, false);
-  return output_is_sorted_();
+  return accepts_output_(entrant);
 }
 
 double arena::time(const contender& entrant, setting how) const {
@@ -120,7 +104,7 @@ void arena::launch(const contender& entrant, unsigned blocks, unsigned input_blo
   kernel_arguments arguments{input_memory(),  values_after(input_memory()),
                              output_memory(), values_after(output_memory()),
                              input_blocks,    rounds,
-                             reloads ? 1 : 0, case_.valid_items()};
+                             reloads ? 1 : 0, {case_.valid_items(), 32 - case_.bits, 32}};
   void* addresses[] = {&arguments};
   check(cudaLaunchKernel(reinterpret_cast<const void*>(entrant.kernel), blocks, case_.block_threads(), addresses,
                          entrant.shared_bytes, nullptr),

@@ -32,7 +32,7 @@ class arena {
 
   sort_case case_{};
   unsigned pool_blocks_ = 0;
-  std::function<bool()> output_is_sorted_;
+  std::function<bool(const contender&)> accepts_output_;
 };
 
 }  // namespace bench

@@ -1,6 +1,7 @@
 // The cases of each row, and the kernel that runs any library's sort on one.
 #pragma once
 
+#include <algorithm>
 #include <cstring>
 #include <tuple>
 #include <utility>
@@ -9,11 +10,64 @@
 
 namespace bench {
 
-enum class row : unsigned char { warp_keys, warp_pairs, block_keys, block_pairs, general };
+enum class row : unsigned char {
+  warp_keys,
+  warp_pairs,
+  block_keys,
+  block_pairs,
+  general,
+  radix_rank,
+  radix_sort,
+  topk
+};
 
-constexpr int case_count(row of) { return of == row::warp_keys || of == row::warp_pairs ? 24 : 36; }
+constexpr int case_count(row of) {
+  constexpr int counts[] = {24, 24, 36, 36, 36, 18, 36, 32};
+  return counts[static_cast<int>(of)];
+}
+
+inline constexpr int radix_shapes[][2] = {{128, 4}, {256, 16}, {512, 8}};
+
+constexpr sort_case radix_rank_case(int index) {
+  return {.row = "block.radix_rank",
+          .group_threads = radix_shapes[index / 6][0],
+          .items = radix_shapes[index / 6][1],
+          .key = key_kind::u32,
+          .stable = index % 2 == 0,
+          .work = task::rank,
+          .bits = 4 + (2 * (index / 2 % 3)),
+          .unordered = index % 2 == 1};
+}
+
+constexpr sort_case radix_sort_case(int index) {
+  const int variant = index / 2 % 6;
+  return {.row = "block.radix_sort",
+          .group_threads = radix_shapes[index / 12][0],
+          .items = radix_shapes[index / 12][1],
+          .key = variant < 3 ? static_cast<key_kind>(variant) : key_kind::u32,
+          .pairs = index % 2 == 1,
+          .stable = true,
+          .bits = variant < 3 ? 0 : 8 * (variant - 2)};
+}
+
+constexpr sort_case topk_case(int index) {
+  constexpr int shapes[][2] = {{32, 8}, {32, 32}, {128, 8}, {256, 16}};
+  const auto [threads, items] = shapes[index / 8];
+  return {.row = "group.topk",
+          .group_threads = threads,
+          .items = items,
+          .key = key_kind::f32,
+          .pairs = true,
+          .stable = index % 2 == 0,
+          .work = task::select,
+          .k = std::min(1 << (3 * (index / 2 % 4)), threads * items / 2),
+          .unordered = index % 2 == 1};
+}
 
 constexpr sort_case case_at(row of, int index) {
+  if (of == row::radix_rank) return radix_rank_case(index);
+  if (of == row::radix_sort) return radix_sort_case(index);
+  if (of == row::topk) return topk_case(index);
   if (of == row::general) {
     constexpr int shapes[][2] = {{32, 4}, {32, 7}, {32, 16}, {128, 4}, {256, 11}, {512, 8}};
     const int variant = index % 6;
@@ -49,6 +103,10 @@ struct case_type {
   static constexpr bool opaque = value.opaque;
   static constexpr bool stable = value.stable;
   static constexpr bool partial = value.partial;
+  static constexpr bool writes_values = value.writes_values();
+  static constexpr int bits = value.bits;
+  static constexpr int k = value.k;
+  static constexpr bool unordered = value.unordered;
   using key =
       std::tuple_element_t<static_cast<int>(value.key), std::tuple<std::uint32_t, float, std::uint64_t, record>>;
 };
@@ -106,9 +164,9 @@ __global__ void __launch_bounds__(Case::block_threads) run_rounds(kernel_argumen
       source = source + 1 == arguments.input_blocks ? 0 : source + 1;
     }
     loads = arguments.loads_per_round;
-    sort(keys, values, arguments.valid_items, *reinterpret_cast<typename Sort::storage*>(shared));
+    sort(keys, values, arguments.given, *reinterpret_cast<typename Sort::storage*>(shared));
     consume(keys);
-    if (Case::pairs) consume(values);
+    if (Case::writes_values) consume(values);
     if (round + 1 == arguments.rounds) break;
 #pragma unroll
     for (int index = 0; index < Case::items; ++index) keys[index] = scrambled(keys[index]);
@@ -118,17 +176,29 @@ __global__ void __launch_bounds__(Case::block_threads) run_rounds(kernel_argumen
 #pragma unroll
   for (int index = 0; index < Case::items; ++index) {
     (static_cast<key*>(arguments.keys_out) + first)[index * Case::block_threads] = keys[index];
-    if (Case::pairs) (arguments.values_out + first)[index * Case::block_threads] = values[index];
+    if (Case::writes_values) (arguments.values_out + first)[index * Case::block_threads] = values[index];
   }
 }
 
-/// Enters `Sort<Case>` in every case of a row.
+/// What a contender is unless it says otherwise.
+template <class Case>
+struct contender_base {
+  static constexpr bool serves = true;
+  static constexpr int result_items = Case::items;
+  static constexpr bool keeps_ties = true;
+};
+
+/// Enters `Sort<Case>` in every case of a row that it `serves`.
 template <row Row, template <class> class Sort>
 bool enter_row(const std::string& name) {
+  const auto enter_one = [&]<class Case>(Case /*tag*/) {
+    if constexpr (Sort<Case>::serves) {
+      enter(Case::value, {name, run_rounds<Case, Sort<Case>>, sizeof(typename Sort<Case>::storage),
+                          Sort<Case>::result_items, Sort<Case>::keeps_ties});
+    }
+  };
   [&]<int... Index>(std::integer_sequence<int, Index...>) {
-    (enter(case_at(Row, Index), {name, run_rounds<case_type<Row, Index>, Sort<case_type<Row, Index>>>,
-                                 sizeof(typename Sort<case_type<Row, Index>>::storage)}),
-     ...);
+    (enter_one(case_type<Row, Index>{}), ...);
   }(std::make_integer_sequence<int, case_count(Row)>{});
   return true;
 }

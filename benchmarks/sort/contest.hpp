@@ -1,4 +1,5 @@
-// What the sorts' rows compare, with its types erased: cases, and the kernels that contend in each.
+// What the rows of sorts, ranks and selections compare, with its types erased: cases, and the kernels that contend in
+// each.
 #pragma once
 
 #include <cstddef>
@@ -16,6 +17,8 @@ struct alignas(16) record {
 
 enum class key_kind : unsigned char { u32, f32, u64, record };
 
+enum class task : unsigned char { sort, rank, select };
+
 struct sort_case {
   std::string_view row;
   int group_threads;
@@ -25,12 +28,27 @@ struct sort_case {
   bool opaque = false;  ///< Sorted by a comparator that no library can recognise.
   bool stable = false;
   bool partial = false;
+  task work = task::sort;
+  int bits = 0;  ///< If not 0, only this many leading bits of a 32-bit key count.
+  int k = 0;
+  bool unordered = false;
 
-  /// Groups smaller than a block run side by side in blocks of 128.
-  [[nodiscard]] constexpr int block_threads() const { return group_threads <= 32 ? 128 : group_threads; }
+  /// Groups smaller than a block run side by side in blocks of 128, except in top-k, which CUB has only for blocks.
+  [[nodiscard]] constexpr int block_threads() const {
+    return group_threads <= 32 && work != task::select ? 128 : group_threads;
+  }
+  /// A rank leaves its result in the values.
+  [[nodiscard]] constexpr bool writes_values() const { return pairs || work == task::rank; }
   [[nodiscard]] constexpr int tile_items() const { return group_threads * items; }
   [[nodiscard]] constexpr int block_items() const { return block_threads() * items; }
   [[nodiscard]] constexpr int valid_items() const { return partial ? (tile_items() * 3 / 4) + 1 : tile_items(); }
+};
+
+/// What a call learns only at run time.
+struct controls {
+  int valid_items;
+  int begin_bit;
+  int end_bit;
 };
 
 /// Each block sorts `rounds` times, then stores. In memory, each block's items are striped.
@@ -42,13 +60,15 @@ struct kernel_arguments {
   unsigned input_blocks;  ///< Blocks wrap around the input, which holds this many blocks' items.
   int rounds;
   int loads_per_round;  ///< 1 if later rounds load new keys, 0 if they scramble the last result.
-  int valid_items;
+  controls given;
 };
 
 struct contender {
   std::string name;
   void (*kernel)(kernel_arguments);
   std::size_t shared_bytes;
+  int result_items;  ///< How many of a thread's items hold the result.
+  bool keeps_ties;   ///< Whether it can be held to the order of equal keys, where the case asks for one.
 };
 
 /// Enters a kernel in a case.

@@ -8,7 +8,7 @@
 namespace {
 
 template <class Case>
-struct cub_merge_sort {
+struct cub_merge_sort : bench::contender_base<Case> {
   using key = typename Case::key;
   using value = std::conditional_t<Case::pairs, std::uint32_t, cub::NullType>;
   using compare = std::conditional_t<Case::opaque, bench::opaque_less, cuda::std::less<>>;
@@ -19,15 +19,15 @@ struct cub_merge_sort {
   using storage = typename sorter::TempStorage[groups];
 
   __device__ __forceinline__ void operator()(key (&keys)[Case::items], std::uint32_t (&values)[Case::items],
-                                             int valid_items, storage& scratch) const {
+                                             bench::controls given, storage& scratch) const {
     // Each merge round starts with a sync, so the storage can be used again at once.
     sorter sort{scratch[groups == 1 ? 0 : threadIdx.x / Case::group_threads]};
     if constexpr (Case::pairs && Case::partial) {
-      sort.Sort(keys, values, compare{}, valid_items, key{UINT32_MAX});
+      sort.Sort(keys, values, compare{}, given.valid_items, key{UINT32_MAX});
     } else if constexpr (Case::pairs) {
       sort.Sort(keys, values, compare{});
     } else if constexpr (Case::partial) {
-      sort.Sort(keys, compare{}, valid_items, key{UINT32_MAX});
+      sort.Sort(keys, compare{}, given.valid_items, key{UINT32_MAX});
     } else {
       sort.Sort(keys, compare{});
     }

@@ -15,10 +15,16 @@ struct contest {
 
 std::string name_of(const sort_case& contested) {
   constexpr std::string_view keys[] = {"u32", "f32", "u64", "struct16"};
-  return std::format("{}x{}/{}{}{}{}{}", contested.group_threads, contested.items,
-                     keys[static_cast<int>(contested.key)], contested.pairs ? "+pairs" : "",
-                     contested.opaque ? "+opaque" : "", contested.stable ? "+stable" : "",
-                     contested.partial ? "+partial" : "");
+  std::string name =
+      std::format("{}x{}/{}", contested.group_threads, contested.items, keys[static_cast<int>(contested.key)]);
+  if (contested.pairs) name += "+pairs";
+  if (contested.bits != 0) name += std::format("+bits{}", contested.bits);
+  if (contested.k != 0) name += std::format("+k{}", contested.k);
+  if (contested.opaque) name += "+opaque";
+  if (contested.stable) name += "+stable";
+  if (contested.unordered) name += "+unordered";
+  if (contested.partial) name += "+partial";
+  return name;
 }
 
 std::map<std::string, contest>& contests() {

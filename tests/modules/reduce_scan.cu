@@ -94,8 +94,8 @@ void check_joins() {
       };
       const run_type none = from(-9, -9);
       const auto expect = [&](int result, int count, auto at) {
-        std::vector<run_type> expected;
-        for (int index = 0; index < count; ++index) expected.push_back(at(index));
+        std::vector<run_type> expected(count);
+        for (int index = 0; index < count; ++index) expected[index] = at(index);
         CAPTURE(result, own.size, own.valid);
         REQUIRE(slice(found, (result * trial.items) + own.first, count) == expected);
       };

@@ -1,6 +1,8 @@
 // Misuses that only show at run time. A trap ends a GPU's context, so each runs in a process of its own, and CTest
 // matches its message.
+#include <functional>
 #include <iostream>
+#include <map>
 #include <string_view>
 
 #include <coop/coop.cuh>
@@ -43,30 +45,49 @@ __global__ void sync_grid() { coop::this_grid{coop::this_block<32>{}}.sync(); }
 
 __global__ void name_cluster(int* out) { *out = coop::this_cluster<32, 2>{coop::this_block<32>{}}.rank(); }
 
+__global__ void order_keys(int* out, long long digit_begin, long long range_end, long long k, long long bounded_k) {
+  const coop::this_warp warp{coop::this_block<32>{}};
+  *out = coop::radix_rank<4>(warp, *out, digit_begin);
+  *out = coop::radix_sort_keys(warp, *out, coop::bits(2, range_end));
+  *out = coop::topk_keys(warp, *out, k);
+  *out = coop::topk_keys(warp, *out, coop::at_most<4>(bounded_k));
+}
+
 }  // namespace
 
 int main(int count, char** arguments) {
   if (!coop::testing::can_launch()) return std::puts("skipped: there is no GPU"), 77;
-  const std::string_view misuse = count > 1 ? arguments[1] : "";
+  using coop::testing::launch;
+  const coop::testing::buffer<int> buffer{1};
+  int* out = buffer.data();
+  constexpr long long wraps = 1LL << 32;
+  const std::map<std::string_view, std::function<void()>> misuses{
+      {"wrapping_count", [=] { launch(sort_count<long long>, 1, 64, out, wraps + 5); }},
+      {"large_count", [=] { launch(sort_count<int>, 1, 64, out, 257); }},
+      {"negative_count", [=] { launch(sort_count<short>, 1, 64, out, -1); }},
+      {"block_shape", [=] { launch(sort_count<int>, 1, 32, out, 1); }},
+      {"partial_warp", [=] { launch(make_warp, 1, 40, out); }},
+      {"local_storage", [=] { launch(use_local_storage, 1, 64, out); }},
+      {"short_dynamic_shared", [=] { launch(use_dynamic_storage, 1, 1, {.shared_bytes = 16}, out); }},
+      {"uneven_groups", [=] { launch(carve, 1, 128, out, carving::by_size, 5); }},
+      {"wrapping_group", [=] { launch(carve, 1, 128, out, carving::by_size, wraps + 4); }},
+      {"short_list", [=] { launch(carve, 1, 128, out, carving::listed, 5); }},
+      {"large_take", [=] { launch(carve, 1, 128, out, carving::taken, 129); }},
+      {"non_member", [=] { launch(carve, 1, 128, out, carving::outsider, 0); }},
+      {"barrier_name", [=] { launch(carve, 1, 128, out, carving::named, 0); }},
+      {"stray_rank", [=] { launch(scatter_beyond, 1, 32, out); }},
+      {"plain_launch", [=] { launch(sync_grid, 2, 32); }},
+      {"cluster_size", [=] { launch(name_cluster, 2, 32, out); }},
+      {"high_digit", [=] { launch(order_keys, 1, 32, out, 29, 2, 0, 0); }},
+      {"wrapping_digit", [=] { launch(order_keys, 1, 32, out, wraps, 2, 0, 0); }},
+      {"high_bits", [=] { launch(order_keys, 1, 32, out, 28, 33, 0, 0); }},
+      {"backward_bits", [=] { launch(order_keys, 1, 32, out, 28, 1, 0, 0); }},
+      {"large_k", [=] { launch(order_keys, 1, 32, out, 28, 32, 33, 0); }},
+      {"wrapping_k", [=] { launch(order_keys, 1, 32, out, 28, 32, wraps + 1, 0); }},
+      {"k_over_bound", [=] { launch(order_keys, 1, 32, out, 28, 32, 32, 5); }},
+  };
   try {
-    using coop::testing::launch;
-    const coop::testing::buffer<int> out{1};
-    if (misuse == "wrapping_count") launch(sort_count<long long>, 1, 64, out.data(), (1LL << 32) + 5);
-    if (misuse == "large_count") launch(sort_count<int>, 1, 64, out.data(), 257);
-    if (misuse == "negative_count") launch(sort_count<short>, 1, 64, out.data(), -1);
-    if (misuse == "block_shape") launch(sort_count<int>, 1, 32, out.data(), 1);
-    if (misuse == "partial_warp") launch(make_warp, 1, 40, out.data());
-    if (misuse == "local_storage") launch(use_local_storage, 1, 64, out.data());
-    if (misuse == "short_dynamic_shared") launch(use_dynamic_storage, 1, 1, {.shared_bytes = 16}, out.data());
-    if (misuse == "uneven_groups") launch(carve, 1, 128, out.data(), carving::by_size, 5);
-    if (misuse == "wrapping_group") launch(carve, 1, 128, out.data(), carving::by_size, (1LL << 32) + 4);
-    if (misuse == "short_list") launch(carve, 1, 128, out.data(), carving::listed, 5);
-    if (misuse == "large_take") launch(carve, 1, 128, out.data(), carving::taken, 129);
-    if (misuse == "non_member") launch(carve, 1, 128, out.data(), carving::outsider, 0);
-    if (misuse == "barrier_name") launch(carve, 1, 128, out.data(), carving::named, 0);
-    if (misuse == "stray_rank") launch(scatter_beyond, 1, 32, out.data());
-    if (misuse == "plain_launch") launch(sync_grid, 2, 32);
-    if (misuse == "cluster_size") launch(name_cluster, 2, 32, out.data());
+    misuses.at(count > 1 ? arguments[1] : "")();
   } catch (const coop::error& failure) {
     std::cout << failure.what() << '\n';
   }

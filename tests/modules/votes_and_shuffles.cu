@@ -82,10 +82,10 @@ TEMPLATE_TEST_CASE("any_of, all_of and none_of answer on rank 0, or on every mem
       for (int index = 0; index < own.size; index += vote::items) any_first = any_first || flags[own.first + index];
       const std::vector<bool> truths{set(own.size) > 0,  set(own.valid) == own.valid, set(own.valid) == 0,
                                      set(own.valid) > 0, set(own.size) == own.size,   !any_first};
-      std::vector<int> expected;
+      std::vector<int> expected(own.size);
       for (int index = 0; index < own.size; ++index) {
-        expected.push_back(
-            index >= vote::items && index % vote::items < 3 ? empty : static_cast<int>(truths[index % vote::items]));
+        expected[index] =
+            index >= vote::items && index % vote::items < 3 ? empty : static_cast<int>(truths[index % vote::items]);
       }
       REQUIRE(slice(found, own.first, own.size) == expected);
     }

@@ -64,6 +64,7 @@ class trial {
   template <class Make>
   auto fill(Make make) {
     std::vector<decltype(make(0))> made;
+    made.reserve(items);
     for (int index = 0; index < items; ++index) made.push_back(make(index));
     return made;
   }

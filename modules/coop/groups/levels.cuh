@@ -80,6 +80,7 @@ this_warp(const Block&) -> this_warp<Block::layout.size>;
 /// The calling thread alone.
 class this_thread : public detail::level_base<detail::level::warp, lanes_team<1, unknown_block_size>> {
  public:
+  // NOLINTNEXTLINE(modernize-use-equals-default): the check overlooks the base's argument
   COOP_DEVICE this_thread() : group_base{detail::lanes_standing<1>()} {}
 };
 

@@ -59,7 +59,7 @@ class meeting_point {
 class cohort {
  public:
   struct member {
-    std::optional<block_run> block;
+    std::unique_ptr<block_run> block;
     std::binary_semaphore turn{0};
     std::byte* thread_locals = nullptr;
     std::array<meeting_point, 16> named;
@@ -71,7 +71,7 @@ class cohort {
       : config_{config}, first_block_{first_block}, members_(blocks) {
     for (int slot = 0; slot < blocks; ++slot) {
       begin_block(slot, config.shared_bytes, random());
-      members_[slot].block.emplace(slot, block_size(), random, thread);
+      members_[slot].block = std::make_unique<block_run>(slot, block_size(), random, thread);
     }
   }
 

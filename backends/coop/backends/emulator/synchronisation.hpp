@@ -41,7 +41,7 @@ class counting_barrier {
     return phase_++;
   }
 
-  void wait(std::uint64_t arrival) {
+  void wait(std::uint64_t arrival) const {
     emulator::wait_until("the rest of its group", [&] { return phase_ != arrival; });
   }
 

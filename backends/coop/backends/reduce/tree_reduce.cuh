@@ -14,7 +14,7 @@ struct tree_reduce {
   template <class Problem>
   using kept_layout = detail::scratch_key<
       tree_reduce, typename Problem::team_type, sizeof(typename Problem::value_type),
-      detail::reduces_by_instruction<typename Problem::operator_type, typename Problem::value_type>>;
+      detail::reduces_by_instruction<typename Problem::operator_type, typename Problem::value_type> ? 1 : 0>;
 
   template <class Problem>
   static constexpr bool serves = true;
