@@ -15,7 +15,7 @@ struct cub_rank {
     /// A counter for each thread and each of 256 digits leaves room for one block at most.
     static constexpr bool serves = matches || Case::bits < 8;
     /// These rank as if each warp's items were striped, and are spared the exchanges that blocked ones would need.
-    static constexpr bool keeps_ties = !matches;
+    [[maybe_unused]] static constexpr bool keeps_ties = !matches;
     using ranker =
         cub::detail::block_radix_rank_t<Algorithm, Case::block_threads, Case::bits, false, cub::BLOCK_SCAN_WARP_SCANS>;
     using storage = typename ranker::TempStorage;

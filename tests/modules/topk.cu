@@ -112,7 +112,7 @@ void check_selections() {
 
     const auto found_keys = best_keys.to_host();
     const auto found_values = best_values.to_host();
-    const value no_such = std::is_same_v<Value, indices_t> ? value_at<value>(-1) : zeros<value>();
+    const value no_such = std::is_same_v<Value, indices_t> ? value_at<value>(SIZE_MAX) : zeros<value>();
     for (const tile& own : trial.tiles) {
       const auto given = slice(keys, own.first, valid_in<Options...>(own));
       const auto order = positions_in_order(static_cast<int>(given.size()), [&](int left, int right) {

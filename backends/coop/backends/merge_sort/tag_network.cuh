@@ -136,6 +136,8 @@ template <class Problem>
 COOP_HOST_DEVICE constexpr bool tags_pay() {
   constexpr int threads = Problem::team_type::size;
   constexpr cuda::std::size_t key_bytes = sizeof(typename Problem::key_type);
+  // Without scratch, the price of gathering grows with the square of the items.
+  if (!has_scratch<typename Problem::team_type> && Problem::items > 1) return false;
   if (!sortable_as_codes<Problem>) return Problem::tile_items >= warp_size;
   if (!Problem::has_values) return key_bytes > sizeof(word) && Problem::tile_items > warp_size;
   // Siblings in one warp that take different roads wait for each other, which only a large gain makes up for.
@@ -151,7 +153,7 @@ struct tag_network {
   static constexpr team_kind teams = team_kind::lanes | team_kind::warps | team_kind::block;
   static constexpr architecture_range architectures{};
   static constexpr const char* needs =
-      "built-in keys in their own order, a power of two of threads, and enough items of more than one word";
+      "built-in keys in their own order, a power of two of threads, scratch, and enough items of more than one word";
 
   template <class Problem>
   static constexpr bool serves = coded_order<typename Problem::order_type> && detail::tags_pay<Problem>() &&
