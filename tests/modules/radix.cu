@@ -39,7 +39,7 @@ std::string bits_of(const Key& key) {
       } else {
         bits[0] = '1';
       }
-    } else if (std::is_enum_v<Key> || std::is_signed_v<Key>) {
+    } else if (std::is_enum_v<Key> || cuda::std::is_signed_v<Key>) {
       bits[0] = is_negative ? '0' : '1';
     }
     return bits;
