@@ -12,7 +12,7 @@ TEST_CASE("the host finds one odd flag anywhere, at any alignment") {
   if (!coop::testing::can_launch()) SKIP("there is no GPU");
   const coop::device gpu;
   const buffer<bool> results{3};
-  for (const int count : {0, 1, 2047, 2049, 40'000, 140'001}) {
+  for (const int count : {0, 1, 17, 2047, 32'768, 32'790, 40'000, 140'001}) {
     for (const int odd_one : {-1, 0, count / 2, count - 1}) {
       const int skipped = (count + odd_one + 1) % 5;
       const bool usual = skipped % 2 == 0;

@@ -140,7 +140,7 @@ TEST_CASE("the host searches any items with a predicate, in dirty scratch, and s
   };
   CHECK(calls_to_find(items, -1, false) == count);
   CHECK(calls_to_find(items.span().subspan(1), 0, false) == count - 1);
-  CHECK(calls_to_find(items, 3, true) <= 2048);
+  CHECK(calls_to_find(items, count / 4, true) < count / 4 * 3);
   const auto backwards = coop::counted(cuda::std::reverse_iterator{items.end()}, count);
   CHECK(calls_to_find(backwards, -1, false) == count);
   CHECK(calls_to_find(backwards, 0, true) <= count);

@@ -15,6 +15,7 @@ inline int lane_id() { return emulator::lane(); }
 [[noreturn]] inline void trap(const char* message) { emulator::fail(message); }
 inline std::uint32_t opaque_one() { return 1; }
 inline std::uint32_t known_only_now(std::uint32_t value) { return value; }
+inline void keep_branch_apart() {}
 inline std::uint32_t multiply_add(std::uint32_t a, std::uint32_t b, std::uint32_t c) { return (a * b) + c; }
 
 inline std::uint32_t select(bool flag, std::uint32_t if_set, std::uint32_t otherwise) {

@@ -51,6 +51,9 @@ class counting_barrier {
   std::uint32_t phase_;
 };
 
+inline void let_next_kernel_start() {}
+inline void await_previous_kernel() {}
+
 inline std::uint64_t launch_number() { return 1; }
 inline int blocks_in_cluster() { return static_cast<int>(emulator::current_launch().cluster_blocks); }
 inline int rank_in_cluster() { return static_cast<int>(rank_in_grid() % blocks_in_cluster()); }

@@ -9,6 +9,9 @@
 
 namespace coop::hardware {
 
+template <architecture Arch>
+inline constexpr bool can_overlap_kernels = Arch >= sm_90;
+
 struct launch_shape {
   dim3 blocks;
   dim3 threads;
@@ -16,6 +19,9 @@ struct launch_shape {
   cudaStream_t stream = nullptr;
   unsigned cluster_blocks = 1;  ///< Along x.
   bool cooperative = false;
+  /// Whether the kernel may start once the one before it has called `let_next_kernel_start`. If so, it must call
+  /// `await_previous_kernel` before it ends, which only code that `can_overlap_kernels` does.
+  bool overlaps = false;
 };
 
 template <class... Parameters>
@@ -31,7 +37,7 @@ void launch(void (*kernel)(Parameters...), const launch_shape& shape, std::type_
         "give a kernel its dynamic shared memory");
   }
   void* addresses[] = {static_cast<void*>(&arguments)..., nullptr};
-  cudaLaunchAttribute attributes[2]{};
+  cudaLaunchAttribute attributes[3]{};
   unsigned count = 0;
   if (shape.cluster_blocks != 1) {
     attributes[count].id = cudaLaunchAttributeClusterDimension;
@@ -40,6 +46,10 @@ void launch(void (*kernel)(Parameters...), const launch_shape& shape, std::type_
   if (shape.cooperative) {
     attributes[count].id = cudaLaunchAttributeCooperative;
     attributes[count++].val.cooperative = 1;
+  }
+  if (shape.overlaps) {
+    attributes[count].id = cudaLaunchAttributeProgrammaticStreamSerialization;
+    attributes[count++].val.programmaticStreamSerializationAllowed = 1;
   }
   const cudaLaunchConfig_t config{shape.blocks, shape.threads, shape.shared_bytes, shape.stream, attributes, count};
   check(cudaLaunchKernelExC(&config, entry, addresses), "launch a kernel");

@@ -36,6 +36,13 @@ COOP_DEVICE cuda::std::uint32_t known_only_now(cuda::std::uint32_t value) {
   return value;
 }
 
+/// Goes at both ends of a branch of single accesses, which clang would merge with a branch of vectors, losing those.
+COOP_DEVICE void keep_branch_apart() {
+#if defined(__clang__)
+  asm volatile("" ::: "memory");
+#endif
+}
+
 /// `a * b + c` as one instruction that the optimiser does not regroup with its neighbours.
 COOP_DEVICE cuda::std::uint32_t multiply_add(cuda::std::uint32_t a, cuda::std::uint32_t b, cuda::std::uint32_t c) {
   cuda::std::uint32_t result = 0;

@@ -1,4 +1,4 @@
-// The door to barriers and clusters.
+// The door to barriers, clusters and overlapping kernels.
 #pragma once
 
 #include <coop/backends/hardware/kernel.cuh>
@@ -110,9 +110,16 @@ COOP_DEVICE void* in_cluster_block(void* own, int rank) {
   return mapped;
 }
 
+COOP_DEVICE void let_next_kernel_start() { asm volatile("griddepcontrol.launch_dependents;"); }
+
+/// Waits until the kernel that this one overlaps has ended, and its writes can be seen.
+COOP_DEVICE void await_previous_kernel() { asm volatile("griddepcontrol.wait;" ::: "memory"); }
+
 #else
 
-// Before sm_90, each block is a cluster of its own.
+// Before sm_90, kernels do not overlap, and each block is a cluster of its own.
+COOP_DEVICE void let_next_kernel_start() {}
+COOP_DEVICE void await_previous_kernel() {}
 COOP_DEVICE int rank_in_cluster() { return 0; }
 COOP_DEVICE int blocks_in_cluster() { return 1; }
 COOP_DEVICE cuda::std::int64_t cluster_rank() { return rank_in_grid(); }

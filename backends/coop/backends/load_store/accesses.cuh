@@ -56,7 +56,9 @@ COOP_DEVICE void transfer_in_vectors(Problem& problem) {
   const int rank = problem.team.rank();
   constexpr bool gains = alignof(pack<value, width>) > alignof(value);
   if (!gains || !is_aligned(vectors) || (Problem::partial && (rank + 1) * Problem::items > problem.valid_items)) {
+    if constexpr (gains) hardware::keep_branch_apart();
     transfer_singly<arrangement::blocked>(problem);
+    if constexpr (gains) hardware::keep_branch_apart();
     return;
   }
   vectors += rank * count;

@@ -25,7 +25,7 @@ template <class Problem>
 COOP_HOST_DEVICE constexpr bool transposing_pays() {
   using value = typename Problem::value_type;
   constexpr int accesses = Problem::items / (plain_memory<Problem> ? vector_width<value>(Problem::items) : 1);
-  if constexpr (widest_lanes<typename Problem::team_type> == warp_size && accesses > (Problem::loads ? 4 : 1) &&
+  if constexpr (widest_lanes<typename Problem::team_type> == warp_size && accesses > (Problem::loads ? 8 : 1) &&
                 alignof(value) <= scratch_alignment) {
     return transposer_for<Problem>::is_modest;
   } else {

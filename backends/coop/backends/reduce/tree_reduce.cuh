@@ -12,9 +12,12 @@ struct tree_reduce {
   static constexpr architecture_range architectures{};
 
   template <class Problem>
-  using kept_layout = detail::scratch_key<
-      tree_reduce, typename Problem::team_type, sizeof(typename Problem::value_type),
-      detail::reduces_by_instruction<typename Problem::operator_type, typename Problem::value_type> ? 1 : 0>;
+  using kept_layout =
+      detail::scratch_key<tree_reduce, typename Problem::team_type, sizeof(typename Problem::value_type),
+                          Problem::broadcast && detail::reduces_by_instruction<typename Problem::operator_type,
+                                                                               typename Problem::value_type>
+                              ? 1
+                              : 0>;
 
   template <class Problem>
   static constexpr bool serves = true;
@@ -22,7 +25,7 @@ struct tree_reduce {
   template <class Problem>
   static constexpr cuda::std::size_t scratch_bytes =
       detail::team_reduce_bytes<typename Problem::team_type, typename Problem::value_type,
-                                typename Problem::operator_type>();
+                                typename Problem::operator_type, Problem::broadcast>();
 
   template <architecture Arch, class Problem>
   COOP_DEVICE static void run(Problem& problem, cuda::std::byte* scratch) {

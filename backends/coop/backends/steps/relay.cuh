@@ -44,12 +44,29 @@ class stretch {
   /// The valid items `at(0)`, `at(1)` and so on, combined.
   template <class T, class At, class Operator>
   [[nodiscard]] COOP_DEVICE T fold(At at, const Operator& combine) const {
-    T total = has(0) ? T(at(0)) : zeroed<T>();
-    for_each(1, [&](int index) { total = combine(total, at(index)); });
-    return total;
+    if constexpr (!Partial && !cuda::std::is_same_v<Length, int>) {
+      return fold_halves<T, 0, Length::value>(at, combine);
+    } else {
+      T total = has(0) ? T(at(0)) : zeroed<T>();
+      for_each(1, [&](int index) { total = combine(total, at(index)); });
+      return total;
+    }
   }
 
  private:
+  /// Halves do not wait for each other. Short chains suit the instructions that take three operands.
+  template <class T, int Begin, int End, class At, class Operator>
+  COOP_DEVICE static T fold_halves(At at, const Operator& combine) {
+    if constexpr (End - Begin == 1) {
+      return T(at(Begin));
+    } else if constexpr (End - Begin <= 5) {
+      return combine(fold_halves<T, Begin, End - 1>(at, combine), at(End - 1));
+    } else {
+      constexpr int middle = Begin + ((End - Begin) / 2 | 1);
+      return combine(fold_halves<T, Begin, middle>(at, combine), fold_halves<T, middle, End>(at, combine));
+    }
+  }
+
   Length length_;
   int valid_;
   int first_;

@@ -74,14 +74,18 @@ COOP_DEVICE T reduce_in_warp(const Team& team, T value, const Operator& combine,
   }
 }
 
-template <kernel_team Team, class T, class Operator>
+/// Raking costs most warps only a store, but takes one more trip through scratch to tell them the total.
+template <kernel_team Team, class T, class Operator, bool Broadcast>
+inline constexpr bool reduces_by_raking = rakes<Team, T> && !(Broadcast && reduces_by_instruction<Operator, T>);
+
+template <kernel_team Team, class T, class Operator, bool Broadcast = true>
 COOP_HOST_DEVICE constexpr cuda::std::size_t team_reduce_bytes() {
   if constexpr (team_in_warp<Team> || is_one_part<Team>) {
     return 0;
-  } else if constexpr (rakes<Team, T> && !reduces_by_instruction<Operator, T>) {
+  } else if constexpr (reduces_by_raking<Team, T, Operator, Broadcast>) {
     return rake<Team, T>::bytes;
   } else if constexpr (team_across_blocks<Team>) {
-    return relay<Team, T>::bytes + team_reduce_bytes<block_team<Team::block_size>, T, Operator>();
+    return relay<Team, T>::bytes + team_reduce_bytes<block_team<Team::block_size>, T, Operator, false>();
   } else {
     return relay<Team, T>::bytes;
   }
@@ -165,10 +169,10 @@ COOP_DEVICE T team_reduce(const Team& team, T value, const Operator& combine, in
     return reduce_in_warp<Arch, Broadcast, Partial>(team, value, combine, valid_ranks);
   } else if constexpr (is_one_part<Team>) {
     return reduce_in_warp<Arch, Broadcast, Partial>(part_of(team), value, combine, valid_ranks);
+  } else if constexpr (reduces_by_raking<Team, T, Operator, Broadcast>) {
+    return reduce_by_raking<Arch, Broadcast, Partial>(team, value, combine, valid_ranks, scratch);
   } else if constexpr (is_whole_warps<Team> && reduces_by_instruction<Operator, T>) {
     return reduce_warps_twice<Arch, Broadcast>(team, value, combine, scratch);
-  } else if constexpr (rakes<Team, T> && !reduces_by_instruction<Operator, T>) {
-    return reduce_by_raking<Arch, Broadcast, Partial>(team, value, combine, valid_ranks, scratch);
   } else {
     return reduce_by_parts<Arch, Broadcast, Partial>(team, value, combine, valid_ranks, scratch);
   }

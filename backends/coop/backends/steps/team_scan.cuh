@@ -32,13 +32,15 @@ COOP_DEVICE scanned<T> scan_in_warp(const Team& team, const T& value, const Oper
   COOP_UNROLL
   for (int distance = 1; distance < most_lanes<Team>; distance *= 2) {
     if (distance >= team.members()) break;
-    const auto below = team.template shuffle_from<true>(through, distance);
+    const T below = team.template shuffle_from<true>(through, distance).value;
+    // Unlike the shuffle's own flag, this one is ready before the value is.
+    const bool has_below = team.rank() >= distance;
     if constexpr (exact_sum<Operator> && sizeof(T) == sizeof(int)) {
       auto sum = static_cast<int>(through);
-      hardware::add_if(below.exists, sum, static_cast<int>(below.value));
+      hardware::add_if(has_below, sum, static_cast<int>(below));
       through = static_cast<T>(sum);
-    } else if (below.exists && is_valid) {
-      through = combine(below.value, through);
+    } else if (has_below && is_valid) {
+      through = combine(below, through);
     }
   }
 
