@@ -223,7 +223,9 @@ TEMPLATE_TEST_CASE("every kind of group ranks, and reports counts and prefixes",
 
 TEST_CASE("ranks take every width of digit and every key") {
   check_ranks<whole_block<128>, 16, 4, int, descending, partial>();
-  check_ranks<whole_block<64>, 16, 6, double>();
+  check_ranks<whole_block<64>, 32, 6, double>();
+  check_ranks<whole_block<192>, 2, 1, std::uint8_t>();
+  check_ranks<whole_block<100>, 2, 4, unsigned>();
   check_ranks<whole_block<96>, 8, 8, __half, partial>();
   check_ranks<whole_block<512>, 1, 8, reading>();
   check_ranks<whole_warp, 1, 8, std::uint8_t, partial>();
@@ -235,6 +237,7 @@ TEST_CASE("unordered ranks still group equal digits") {
   check_ranks<whole_block<128>, 8, 8, unsigned, unordered>();
   check_ranks<warp_triples, 3, 6, float, unordered, descending, partial>();
   check_ranks<whole_warp, 5, 5, unsigned, unordered, partial>();
+  check_ranks<eight_lanes, 3, 2, unsigned, unordered>();
 }
 
 TEMPLATE_TEST_CASE("every kind of group sorts by a range of bits", "", TEST_SORTING_CARVINGS) {

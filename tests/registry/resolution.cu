@@ -44,6 +44,8 @@ template <class Shape, class Key, int Items, class... Options>
 using keys_problem = coop::merge_sort_keys_problem<typename Shape::type, Key[Items], Options...>;
 template <class Shape, class Key, int Items, class... Options>
 using pairs_problem = coop::merge_sort_pairs_problem<typename Shape::type, Key[Items], int[Items], Options...>;
+template <class Shape, int Bits, int Items, class... Options>
+using rank_problem = coop::radix_rank_problem_for<Bits, typename Shape::type, int[Items], Options...>;
 
 template <class Problem, class Provider, auto Arch = coop::sm_90>
 constexpr bool resolves_to = std::is_same_v<coop::provider_for<Problem, Arch>, Provider>;
@@ -71,6 +73,15 @@ TEST_CASE("each built-in sort has problems of its own") {
   STATIC_CHECK(resolves_to<pairs_problem<lone_warp, float, 4>, coop::providers::register_network>);
   STATIC_CHECK(resolves_to<pairs_problem<block<128>, int, 4, opaque, stable>, coop::providers::shared_merge>);
   STATIC_CHECK(resolves_to<keys_problem<warp, blob<64>, 2>, coop::providers::indirect_sort>);
+}
+
+TEST_CASE("each built-in rank has problems of its own") {
+  STATIC_CHECK(resolves_to<rank_problem<warp, 8, 2>, coop::providers::short_vote_rank>);
+  STATIC_CHECK(resolves_to<rank_problem<block<128>, 8, 4, coop::unordered_t>, coop::providers::shared_counters>);
+  STATIC_CHECK(resolves_to<rank_problem<block<128>, 4, 8>, coop::providers::thread_counters>);
+  STATIC_CHECK(resolves_to<rank_problem<block<128>, 8, 8>, coop::providers::warp_counters>);
+  STATIC_CHECK(resolves_to<rank_problem<block<100>, 8, 8>, coop::providers::sorted_rank>);
+  STATIC_CHECK(resolves_to<rank_problem<lone_warp, 4, 8>, coop::providers::long_vote_rank>);
 }
 
 TEST_CASE("scratch covers the providers of every architecture") {

@@ -14,9 +14,8 @@
 #include <coop/backends/merge_sort/indirect_sort.cuh>
 #include <coop/backends/merge_sort/pairwise_merge.cuh>
 #include <coop/backends/merge_sort/tag_network.cuh>
-#include <coop/backends/radix_rank/shared_counters.cuh>
+#include <coop/backends/radix_rank/atomic_counters.cuh>
 #include <coop/backends/radix_rank/sorted_rank.cuh>
-#include <coop/backends/radix_rank/thread_counters.cuh>
 #include <coop/backends/radix_rank/vote_rank.cuh>
 #include <coop/backends/radix_rank/warp_counters.cuh>
 #include <coop/backends/radix_sort/digit_passes.cuh>

@@ -215,6 +215,14 @@ T atomicCAS(T* address, std::type_identity_t<T> expected, std::type_identity_t<T
 inline int __popc(unsigned value) { return std::popcount(value); }
 inline int __popcll(unsigned long long value) { return std::popcount(value); }
 inline int __clz(int value) { return std::countl_zero(static_cast<unsigned>(value)); }
+inline unsigned __byte_perm(unsigned low, unsigned high, unsigned selectors) {
+  const std::uint64_t bytes = (std::uint64_t{high} << 32U) | low;
+  unsigned chosen = 0;
+  for (unsigned place = 0; place < 4; ++place) {
+    chosen |= ((bytes >> (8 * ((selectors >> (4 * place)) % 8))) & 0xFFU) << (8 * place);
+  }
+  return chosen;
+}
 inline unsigned __usad(unsigned a, unsigned b, unsigned sum) { return (a < b ? b - a : a - b) + sum; }
 inline int __clzll(long long value) { return std::countl_zero(static_cast<unsigned long long>(value)); }
 inline int __ffsll(long long value) {

@@ -17,6 +17,7 @@ inline std::uint32_t opaque_one() { return 1; }
 inline std::uint32_t known_only_now(std::uint32_t value) { return value; }
 inline void keep_branch_apart() {}
 inline std::uint32_t multiply_add(std::uint32_t a, std::uint32_t b, std::uint32_t c) { return (a * b) + c; }
+inline std::uint32_t common_bits(std::uint32_t a, std::uint32_t b, std::uint32_t c) { return a & b & c; }
 
 inline std::uint32_t select(bool flag, std::uint32_t if_set, std::uint32_t otherwise) {
   return flag ? if_set : otherwise;
@@ -29,9 +30,10 @@ inline void add_if(bool flag, int& number, int amount) {
   if (flag) number = static_cast<int>(static_cast<unsigned>(number) + amount);
 }
 
-inline std::uint32_t lanes_agreeing(std::uint32_t mask, std::uint32_t value, std::uint32_t bit) {
+inline std::uint32_t lanes_agreeing(std::uint32_t mask, std::uint32_t value, std::uint32_t bit,
+                                    std::uint32_t minus_one) {
   const std::uint32_t set = __ballot_sync(mask, static_cast<int>(value & bit));
-  return (value & bit) != 0 ? set : ~set;
+  return (value & bit) != 0 ? set : (set * minus_one) - 1;
 }
 
 template <bool FromBelow, int Width>

@@ -16,7 +16,8 @@ struct tiled_exchange {
 
   template <class Problem>
   static constexpr cuda::std::size_t scratch_bytes =
-      detail::vector_tile<typename Problem::value_type, typename Problem::team_type, Problem::items>::bytes();
+      detail::rearranging_tile<Problem::from, typename Problem::value_type, typename Problem::team_type,
+                               Problem::items>::bytes();
 
   template <architecture Arch, class Problem>
   COOP_DEVICE static void run(Problem& problem, cuda::std::byte* scratch) {

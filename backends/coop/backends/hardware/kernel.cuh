@@ -70,6 +70,8 @@ COOP_DEVICE bool any_in_block(bool flag) { return __syncthreads_or(static_cast<i
 COOP_DEVICE int count_in_block(bool flag) { return __syncthreads_count(static_cast<int>(flag)); }
 
 COOP_DEVICE word distance(word from, word to) { return __usad(from, to, 0); }
+/// The low 16 bits of `both` for a `half` of 0, and the high ones for 1.
+COOP_DEVICE word half_of(word both, unsigned half) { return __byte_perm(both, 0, 0x4410 + (half * 0x22)); }
 COOP_DEVICE int leading_zeros(word value) { return __clz(static_cast<int>(value)); }
 COOP_DEVICE int count_ones(word value) { return __popc(value); }
 COOP_DEVICE int lowest_one(word value) { return __ffs(static_cast<int>(value)) - 1; }

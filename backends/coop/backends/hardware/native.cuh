@@ -50,6 +50,12 @@ COOP_DEVICE cuda::std::uint32_t multiply_add(cuda::std::uint32_t a, cuda::std::u
   return result;
 }
 
+/// `a & b & c` as one instruction, which ptxas does not find where an operand was written under a predicate.
+COOP_DEVICE cuda::std::uint32_t common_bits(cuda::std::uint32_t a, cuda::std::uint32_t b, cuda::std::uint32_t c) {
+  asm("lop3.b32 %0, %0, %1, %2, 0x80;" : "+r"(a) : "r"(b), "r"(c));
+  return a;
+}
+
 // Written as C++, several choices by one flag become a branch, or repeat the comparison behind the flag.
 
 COOP_DEVICE cuda::std::uint32_t select(bool flag, cuda::std::uint32_t if_set, cuda::std::uint32_t otherwise) {
@@ -72,13 +78,14 @@ COOP_DEVICE void add_if(bool flag, int& number, int amount) {
   asm("{ .reg .pred p; setp.ne.u32 p, %1, 0; @p add.s32 %0, %0, %2; }" : "+r"(number) : "r"(flag ? 1 : 0), "r"(amount));
 }
 
-/// The lanes of `mask` in whose `value` the `bit` is as in this one's. It may name lanes outside the mask too.
+/// The lanes of `mask` in whose `value` the `bit` is as in this one's. It may name lanes outside the mask too. An
+/// opaque `minus_one` makes the multiplier invert the votes.
 COOP_DEVICE cuda::std::uint32_t lanes_agreeing(cuda::std::uint32_t mask, cuda::std::uint32_t value,
-                                               cuda::std::uint32_t bit) {
+                                               cuda::std::uint32_t bit, cuda::std::uint32_t minus_one) {
   cuda::std::uint32_t lanes = 0;
-  asm volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, %2; @!p not.b32 %0, %0; }"
+  asm volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, %2; @!p mad.lo.u32 %0, %0, %3, -1; }"
                : "=&r"(lanes)
-               : "r"(value & bit), "r"(mask));
+               : "r"(value & bit), "r"(mask), "r"(minus_one));
   return lanes;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <coop/backends/steps/digit_table.cuh>
+#include <coop/backends/teams.cuh>
 #include <coop/registry/families/radix.hpp>
 
 namespace coop::providers {

@@ -1,64 +1,83 @@
 #pragma once
 
-#include <coop/backends/steps/digit_table.cuh>
-#include <coop/backends/steps/rearrange.cuh>
-#include <coop/registry/families/radix.hpp>
+#include <coop/backends/radix_rank/counting.cuh>
 
 namespace coop {
 namespace detail {
 
-/// Each warp has a row of counters, and works through its items 32 neighbours at a time.
+/// Each warp has a column of counters, and works through its items 32 neighbours at a time.
 template <class Problem>
-class row_rank {
+class warp_rank {
   using team = typename Problem::team_type;
   using warp_team = lanes_team<warp_size, team::block_size>;
-  using rank_type = cuda::std::conditional_t<team::size * Problem::items <= 65536, cuda::std::uint16_t, word>;
   static constexpr int items = Problem::items;
   static constexpr int warps = team::size / warp_size;
-  using table = digit_table<team, Problem::radix, warps>;
-  static constexpr cuda::std::size_t tile_bytes =
-      items == 1 ? 0
-                 : max_of(vector_tile<rank_type, warp_team, items>::bytes(),
-                          vector_tile<cuda::std::uint8_t, warp_team, items>::bytes());
+  using table = digit_table<team, Problem::radix, warps | 1>;
+
+  /// Each item's cell holds its digit, and then its rank.
+  using number = cuda::std::conditional_t<team::size * items <= 65536, cuda::std::uint16_t, word>;
+  using warp_tile = vector_tile<number, warp_team, items>;
+  static constexpr int tile_bytes = items == 1 ? 0 : warp_tile::bytes();
 
  public:
   static constexpr cuda::std::size_t scratch_bytes = table::bytes + (warps * tile_bytes);
 
+  template <architecture Arch>
   COOP_DEVICE static void run(Problem& problem, cuda::std::byte* scratch) {
     const auto warp = lanes_of<warp_size>(problem.team);
-    const auto own_warp = static_cast<int>(static_cast<unsigned>(problem.team.rank()) / warp_size);
-    cuda::std::byte* own_tile = scratch + table::bytes + (own_warp * static_cast<int>(tile_bytes));
+    const unsigned column = static_cast<unsigned>(problem.team.rank()) / warp_size;
     const table counters{problem.team, scratch};
-    word* row = counters.row(own_warp);
-    counters.clear(warp, own_warp);
-    warp.sync();
-    const auto digits =
-        transposed<cuda::std::uint8_t, arrangement::blocked, arrangement::striped>(warp, problem.digits, own_tile);
-
-    const auto earlier = make_items<items>([&](int index) {
-      const hardware::lane_mask alike = lanes_with_digit<Problem::digit_bits>(warp, digits[index]);
-      const word before = (index == 0 ? 0 : row[digits[index]]) + hardware::count_ones(alike & lanes_below(warp));
-      warp.sync();
-      if (alike >> warp.rank() == 1) row[digits[index]] = before + 1;
-      warp.sync();
-      return before;
+    const warp_tile tile{warp, scratch + table::bytes + (column * tile_bytes)};
+    if constexpr (items > 1) {
+      tile.write_blocked(make_items<items>([&](int index) { return static_cast<number>(problem.digits[index]); }));
+    }
+    const auto digits = [&](int row) -> word { return items == 1 ? problem.digits[0] : tile.striped(row)[0]; };
+    thread_data<word, items> rows;
+    count_and_scan<Arch>(problem, counters, [&](int row) {
+      rows[row] = digits(row);
+      hardware::fetch_add(&counters.at(rows[row], column), 1U);
     });
 
-    counters.scan([&](int digit, int first, int end) { problem.report(digit, first, end); });
-    const auto ranks =
-        make_items<items>([&](int index) { return static_cast<int>(earlier[index] + row[digits[index]]); });
-    warp.sync();
-    problem.digits = transposed<rank_type, arrangement::striped, arrangement::blocked>(warp, ranks, own_tile);
+    const word minus_one = 0U - (hardware::has_spare_multiplier<Arch> ? hardware::opaque_one() : 1);
+    COOP_UNROLL
+    for (int row = 0; row < items; ++row) {
+      word& counter = counters.at(rows[row], column);
+      const word first = counter;
+      // Nothing here waits for a result, and the hardware adds up equal digits in one turn.
+      if (row + 1 < items) {
+        warp.sync();
+        hardware::fetch_add(&counter, 1U);
+        warp.sync();
+      }
+      const auto rank = static_cast<int>(first) + hardware::count_ones(lanes_below_with(warp, rows[row], minus_one));
+      if constexpr (items == 1) {
+        problem.digits[0] = rank;
+      } else {
+        tile.striped(row)[0] = static_cast<number>(rank);
+      }
+    }
+    if constexpr (items > 1) {
+      warp.sync();
+      const auto ranks = tile.read_blocked();
+      problem.digits = make_items<items>([&](int index) { return static_cast<int>(ranks[index]); });
+    }
+    problem.team.sync();
   }
 
  private:
-  /// Numbers pass through scratch as `Narrow`.
-  template <class Narrow, arrangement From, arrangement To>
-  COOP_DEVICE static thread_data<int, items> transposed(const warp_team& warp, const thread_data<int, items>& numbers,
-                                                        cuda::std::byte* scratch) {
-    auto narrow = make_items<items>([&](int index) { return static_cast<Narrow>(numbers[index]); });
-    if constexpr (items > 1) rearrange_in_scratch<From, To>(warp, narrow, {}, scratch);
-    return make_items<items>([&](int index) { return static_cast<int>(narrow[index]); });
+  /// A vote for each bit is faster than the instruction for this, which takes a turn for each different digit.
+  COOP_DEVICE static hardware::lane_mask lanes_below_with(const warp_team& warp, word digit, word minus_one) {
+    const auto agreeing = [&](int bit) {
+      return bit < Problem::digit_bits ? hardware::lanes_agreeing(warp.mask(), digit, 1U << bit, minus_one)
+                                       : hardware::all_lanes;
+    };
+    hardware::lane_mask alike = lanes_below(warp);
+    COOP_UNROLL
+    for (int bit = 0; bit < Problem::digit_bits; bit += 2) {
+      const hardware::lane_mask on_first = agreeing(bit);
+      alike = hardware::common_bits(alike, on_first, agreeing(bit + 1));
+    }
+    return alike;
   }
 };
 
@@ -66,7 +85,7 @@ class row_rank {
 
 namespace providers {
 
-/// Finds the lanes with equal digits by vote, and counts for each warp.
+/// Counts for each warp, and finds the lanes with equal digits by vote.
 struct warp_counters {
   using family = radix_rank_family;
   static constexpr team_kind teams = detail::regular_teams;
@@ -74,17 +93,14 @@ struct warp_counters {
   static constexpr const char* needs = "whole warps";
 
   template <class Problem>
-  using kept_layout = detail::scratch_key<warp_counters, typename Problem::team_type, Problem::radix, Problem::items>;
-
-  template <class Problem>
   static constexpr bool serves = widest_lanes<typename Problem::team_type> == warp_size;
 
   template <class Problem>
-  static constexpr cuda::std::size_t scratch_bytes = detail::row_rank<Problem>::scratch_bytes;
+  static constexpr cuda::std::size_t scratch_bytes = detail::warp_rank<Problem>::scratch_bytes;
 
   template <architecture Arch, class Problem>
   COOP_DEVICE static void run(Problem& problem, cuda::std::byte* scratch) {
-    detail::row_rank<Problem>::run(problem, scratch);
+    detail::warp_rank<Problem>::template run<Arch>(problem, scratch);
   }
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <coop/backends/radix_sort/sorted_bits.cuh>
+#include <coop/backends/steps/digit_table.cuh>
 
 namespace coop::providers {
 
@@ -8,7 +9,7 @@ namespace coop::providers {
 /// goes to `sorted_bits`.
 struct digit_passes {
   using family = radix_sort_family;
-  static constexpr team_kind teams = team_kind::lanes | teams_across_warps;
+  static constexpr team_kind teams = detail::regular_teams;
   static constexpr architecture_range architectures{};
   static constexpr const char* needs = "a short range of bits, and keys and values of at most 8 bytes";
 
@@ -31,7 +32,7 @@ struct digit_passes {
 
   template <class Problem, class T>
   static constexpr cuda::std::size_t tile_bytes =
-      detail::vector_tile<T, typename Problem::team_type, Problem::items>::bytes();
+      detail::rearranging_tile<arrangement::ranked, T, typename Problem::team_type, Problem::items>::bytes();
 
   template <class Problem>
   static constexpr cuda::std::size_t scratch_bytes =

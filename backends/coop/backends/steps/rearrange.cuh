@@ -12,11 +12,18 @@ COOP_DEVICE position_in<Team> position_of(const Team& team, int index) {
   return In == arrangement::blocked ? (team.rank() * Items) + index : (index * team.members()) + team.rank();
 }
 
+/// Ranks are often nearly in order. A gap of one bank in every line keeps single blocked items apart.
+template <arrangement From, class T, kernel_team Team, int Items, int Bank = max_of<int>(sizeof(word) / sizeof(T), 1)>
+using rearranging_tile =
+    cuda::std::conditional_t<From == arrangement::ranked && Items % 2 == 0 && sizeof(T) <= 16,
+                             padded_tile<T, Team, Items, warp_size * Bank / power_of_two_factor(words_in<T>, 4), Bank>,
+                             vector_tile<T, Team, Items>>;
+
 /// The scratch must be free, and is free again afterwards.
 template <arrangement From, arrangement To, kernel_team Team, class T, int Items>
 COOP_DEVICE void rearrange_in_scratch(const Team& team, thread_data<T, Items>& data,
                                       const thread_data<int, Items>& ranks, cuda::std::byte* scratch) {
-  const vector_tile<T, Team, Items> tile{team, scratch};
+  const rearranging_tile<From, T, Team, Items> tile{team, scratch};
   if constexpr (From == arrangement::blocked) {
     tile.write_blocked(data);
   } else {

@@ -32,15 +32,14 @@ COOP_DEVICE scanned<T> scan_in_warp(const Team& team, const T& value, const Oper
   COOP_UNROLL
   for (int distance = 1; distance < most_lanes<Team>; distance *= 2) {
     if (distance >= team.members()) break;
-    const T below = team.template shuffle_from<true>(through, distance).value;
-    // Unlike the shuffle's own flag, this one is ready before the value is.
-    const bool has_below = team.rank() >= distance;
+    const auto below = team.template shuffle_from<true>(through, distance);
     if constexpr (exact_sum<Operator> && sizeof(T) == sizeof(int)) {
       auto sum = static_cast<int>(through);
-      hardware::add_if(has_below, sum, static_cast<int>(below));
+      hardware::add_if(below.exists, sum, static_cast<int>(below.value));
       through = static_cast<T>(sum);
-    } else if (has_below && is_valid) {
-      through = combine(below, through);
+    } else if (team.rank() >= distance && is_valid) {
+      // Unlike the shuffle's own flag, that test is ready before the value is.
+      through = combine(below.value, through);
     }
   }
 
@@ -161,16 +160,6 @@ COOP_DEVICE scanned<T> team_scan(const Team& team, const T& value, const Operato
   } else {
     return scan_by_parts<Traits>(team, value, combine, seed, valid_ranks, scratch);
   }
-}
-
-template <kernel_team Team>
-inline constexpr cuda::std::size_t count_before_bytes = team_scan_bytes<Team, word, true>();
-
-/// The sum of the `count`s of the members before this one and, if `Total`, of all.
-template <bool Total = false, kernel_team Team>
-COOP_DEVICE scanned<word> count_before(const Team& team, word count, cuda::std::byte* scratch) {
-  return team_scan<scan_traits{.total = Total}>(team, count, builtin_operator<operation::sum, word>{}, no_seed{},
-                                                team.members(), scratch);
 }
 
 }  // namespace coop::detail

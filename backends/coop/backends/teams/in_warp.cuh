@@ -113,6 +113,11 @@ COOP_DEVICE hardware::lane_mask lane_run(int first, int count) {
   return hardware::all_lanes >> (warp_size - count) << first;
 }
 
+template <kernel_team Team>
+COOP_DEVICE hardware::lane_mask lanes_below(const Team& team) {
+  return (1U << (team.thread % warp_size)) - 1;
+}
+
 /// A bound on the members of a team within a warp, for loops that should unroll.
 template <team_in_warp Team>
 inline constexpr int most_lanes = Team::size == dynamic_size ? warp_size : Team::size;

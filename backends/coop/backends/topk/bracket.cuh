@@ -24,26 +24,30 @@ class bracket_search {
     int first;
     int end;
   };
+  struct notes {
+    digit_ranks found;
+    word outside;  ///< Counts the codes beyond the range, since skipping them would take a branch.
+  };
 
  public:
   static constexpr cuda::std::size_t bytes =
-      sizeof(digit_ranks) + table::bytes + team_reduce_bytes<Team, pack<Code, 2>, least_pair>();
+      sizeof(notes) + table::bytes + team_reduce_bytes<Team, pack<Code, 2>, least_pair>();
 
   COOP_DEVICE bracket_search(const Team& team, cuda::std::byte* scratch)
-      : team_{team}, found_{reinterpret_cast<digit_ranks*>(scratch)}, counters_{team, scratch + sizeof(digit_ranks)} {}
+      : team_{team}, notes_{reinterpret_cast<notes*>(scratch)}, counters_{team, scratch + sizeof(notes)} {}
 
   /// The range of the team's codes, from each member's least and greatest. It must come before `narrow`.
   template <architecture Arch>
   [[nodiscard]] COOP_DEVICE bracket<Code> start(Code least, Code greatest) const {
-    counters_.clear(team_);
+    counters_.clear();
     if constexpr (Team::size <= warp_size) team_.sync();
     const auto both = team_reduce<Arch, true, false>(team_, pack<Code, 2>{{least, ~greatest}}, least_pair{}, Team::size,
-                                                     reinterpret_cast<cuda::std::byte*>(found_ + 1) + table::bytes);
+                                                     reinterpret_cast<cuda::std::byte*>(notes_ + 1) + table::bytes);
     return {both[0], ~both[1]};
   }
 
   /// Narrows `range` until it is one code, or at most `enough` codes reach its top.
-  template <int Items>
+  template <architecture Arch, int Items>
   COOP_DEVICE void narrow(bracket<Code>& range, const thread_data<Code, Items>& codes, int k, int enough) const {
     COOP_NO_UNROLL
     while (range.low != range.high && range.through > enough) {
@@ -52,13 +56,14 @@ class bracket_search {
       COOP_UNROLL
       for (int index = 0; index < Items; ++index) {
         const Code offset = codes[index] - range.low;
-        if (offset <= span) hardware::fetch_add(counters_.row() + static_cast<word>(offset >> shift), 1U);
+        hardware::fetch_add(offset <= span ? &counters_.at(static_cast<word>(offset >> shift)) : &notes_->outside, 1U);
       }
       const int wanted = k - range.before;
-      counters_.template scan</*Clears=*/true>([&](int digit, int first, int end) {
-        if (first < wanted && wanted <= end) *found_ = {digit, first, end};
+      counters_.template for_each_cell<Arch>([&](int digit, int first, int end) {
+        if (first < wanted && wanted <= end) notes_->found = {digit, first, end};
+        return word{0};
       });
-      const digit_ranks found = *found_;
+      const digit_ranks found = notes_->found;
       range.low += static_cast<Code>(found.digit) << shift;
       range.high = range.low + min_of<Code>(range.high - range.low, (Code{1} << shift) - 1);
       range.through = range.before + found.end;
@@ -68,7 +73,7 @@ class bracket_search {
 
  private:
   Team team_;
-  digit_ranks* found_;
+  notes* notes_;
   table counters_;
 };
 

@@ -1,8 +1,8 @@
 #pragma once
 
+#include <coop/backends/steps/count_before.cuh>
 #include <coop/backends/steps/delegate.cuh>
 #include <coop/backends/steps/gather.cuh>
-#include <coop/backends/steps/team_scan.cuh>
 #include <coop/registry/families/topk.hpp>
 
 namespace coop {
@@ -46,7 +46,7 @@ class feeding {
     word own = 0;
     COOP_UNROLL
     for (int index = 0; index < items; ++index) own += passes[index] ? 1 : 0;
-    const auto counted = count_before<true>(problem.team, own, scratch + tiles_bytes);
+    const auto counted = count_before<Arch, true>(problem.team, own, scratch + tiles_bytes);
     const auto total = static_cast<int>(counted.total);
 
     if (total == 0) {

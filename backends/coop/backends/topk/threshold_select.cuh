@@ -21,8 +21,10 @@ class threshold_topk {
   static constexpr int items = Problem::items;
   static constexpr int results = traits.result_items;
 
-  /// The longest list that is ordered by comparing all pairs, with one thread for each entry.
-  static constexpr int short_list = min_of(team::size, 128);
+  /// The longest list that is ordered by comparing all pairs, with one thread for each entry. Where the order is not
+  /// wanted, counting another digit soon costs less.
+  static constexpr int short_list = min_of(team::size, traits.sorted ? 128 : 48);
+  static constexpr int small_k = min_of(team::size, 128) / 2;
   static constexpr bool may_be_long = traits.most_k > short_list;
   static constexpr bool sorts = may_be_long && traits.sorted;
 
@@ -114,7 +116,7 @@ class threshold_topk {
     const int k = problem_.k;
     const code least = least_of(codes_);
     bracket<code> range{};
-    if (traits.most_k <= short_list / 2 || k <= short_list / 2) {
+    if (traits.most_k <= small_k || k <= small_k) {
       if constexpr (team_in_warp<team>) {
         lane_sort bests{problem_.team, {{least}}, {}, {}, team::size};
         delegate<Arch>(bests, scratch_ + search_start);
@@ -122,28 +124,32 @@ class threshold_topk {
       } else {
         bracket<code> of_bests = searcher.template start<Arch>(least, least);
         range.low = of_bests.low;
-        searcher.narrow(of_bests, thread_data<code, 1>{{least}}, k, k + (short_list / 8));
+        searcher.template narrow<Arch>(of_bests, thread_data<code, 1>{{least}}, k, k + (small_k / 4));
         range.high = of_bests.high;
       }
-      const word own = items_where([&](code each) { return each <= range.high; });
-      const auto counted = count_before<true>(problem_.team, hardware::count_ones(own), scratch_ + scan_start);
-      if (counted.total <= short_list) return {own, static_cast<int>(counted.value), static_cast<int>(counted.total)};
+      if (small_k < short_list || k < short_list) {
+        const word own = items_where([&](code each) { return each <= range.high; });
+        const auto counted = count_before<Arch, true>(problem_.team, hardware::count_ones(own), scratch_ + scan_start);
+        if (counted.total <= short_list) return {own, static_cast<int>(counted.value), static_cast<int>(counted.total)};
+        if constexpr (!team_in_warp<team>) problem_.team.sync();
+      }
       if constexpr (team_in_warp<team>) range = searcher.template start<Arch>(least, range.high);
     } else {
       range =
           searcher.template start<Arch>(least, ~least_of(make_items<items>([&](int index) { return ~codes_[index]; })));
     }
-    searcher.narrow(range, codes_, k, max_of(k, +short_list));
-    return passing_in(range);
+    searcher.template narrow<Arch>(range, codes_, k, max_of(k, +short_list));
+    return passing_in<Arch>(range);
   }
 
   /// All that are below the range pass. Of those in it, all do if they are few, and else the first.
+  template <architecture Arch>
   [[nodiscard]] COOP_DEVICE passing passing_in(const bracket<code>& range) const {
     const int total = range.low == range.high ? problem_.k : range.through;
     const word below = items_where([&](code each) { return each < range.low; });
     word within = items_where([&](code each) { return each <= range.high; }) & ~below;
     const word both =
-        count_before<true>(problem_.team, hardware::count_ones(below) + (hardware::count_ones(within) << 16U),
+        count_before<Arch>(problem_.team, hardware::count_ones(below) + (hardware::count_ones(within) << 16U),
                            scratch_ + scan_start)
             .value;
     const int quota = total - range.before;
