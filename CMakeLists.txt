@@ -1,27 +1,34 @@
-cmake_minimum_required(VERSION 3.28)
+cmake_minimum_required(VERSION 4.4)
 if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
   set(CMAKE_CUDA_ARCHITECTURES 90 75 120)
 endif()
 project(coop DESCRIPTION "Cooperative CUDA algorithms" LANGUAGES CXX CUDA)
 
-include(CMakeDependentOption)
-set(can_build_modules OFF)
-if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 22
-   AND CMAKE_GENERATOR MATCHES "Ninja")
-  set(can_build_modules ON)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16
+   OR CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 22)
+  message(FATAL_ERROR "coop needs GCC 16 or clang 22, and ${CMAKE_CXX_COMPILER} is ${CMAKE_CXX_COMPILER_VERSION}")
 endif()
-cmake_dependent_option(COOP_MODULE "Build the module, for `import coop;` (clang 22 and Ninja)" ON can_build_modules OFF)
+# The headers keep to C++20, the most that nvcc has before CUDA 13.3.
+if(PROJECT_IS_TOP_LEVEL AND NOT DEFINED CMAKE_CXX_STANDARD)
+  set(CMAKE_CXX_STANDARD 23)
+endif()
+
+include(CMakeDependentOption)
+cmake_dependent_option(COOP_MODULE "Build the module, for `import coop;` (needs Ninja)" ON
+                       [[CMAKE_GENERATOR MATCHES "Ninja"]] OFF)
+cmake_dependent_option(COOP_KERNEL_MODULE "Build the module for kernels too (needs clang)" ON
+                       [[COOP_MODULE AND CMAKE_CXX_COMPILER_ID STREQUAL "Clang"]] OFF)
 option(COOP_EMULATOR "Build the emulator (needs Boost.Context)" ${PROJECT_IS_TOP_LEVEL})
 option(COOP_TESTS "Build the tests and examples (needs Catch2 3 and the emulator)" ${PROJECT_IS_TOP_LEVEL})
 option(COOP_BENCHMARKS "Build the benchmark (needs Google Benchmark)" OFF)
-cmake_dependent_option(COOP_LINT "Add the target lint (needs clang-format and clang-tidy)" OFF COOP_MODULE OFF)
+cmake_dependent_option(COOP_LINT "Add the target lint (needs clang-format and clang-tidy)" OFF COOP_KERNEL_MODULE OFF)
 set(COOP_RUN "" CACHE FILEPATH "A program of your own, to build as the targets run_gpu and run_emulator")
 
 find_package(CUDAToolkit 13.0 REQUIRED)
 find_package(Boost 1.75 CONFIG REQUIRED)
 
 include(cmake/library.cmake)
-if(COOP_MODULE)
+if(COOP_KERNEL_MODULE)
   include(cmake/kernel_module.cmake)
 endif()
 if(COOP_EMULATOR)

@@ -1,10 +1,12 @@
 # The benchmark takes minutes to compile, so it is built only when asked for by name.
 find_package(benchmark REQUIRED)
-set(COOP_PEER_CCCL "" CACHE PATH "The headers of the CCCL release to compare with, if not the toolkit's")
+# For CUB's top-k and search.
+find_package(CUDAToolkit 13.5 REQUIRED)
 
 add_executable(bench EXCLUDE_FROM_ALL main.cpp gpu.cpp report.cpp sort/arena.cpp sort/races.cpp
                                       collectives/races.cpp)
 target_link_libraries(bench PRIVATE coop::headers coop_warnings benchmark::benchmark)
+target_compile_features(bench PRIVATE cxx_std_23)
 
 # One object for each library and row, so that they compile side by side.
 function(add_entries name source)
@@ -14,9 +16,6 @@ function(add_entries name source)
   else()
     target_sources(${name} PRIVATE ${source})
     target_link_libraries(${name} PRIVATE coop::headers)
-    if(COOP_PEER_CCCL)
-      target_include_directories(${name} BEFORE PRIVATE "${COOP_PEER_CCCL}" "${COOP_PEER_CCCL}/..")
-    endif()
   endif()
   target_compile_definitions(${name} PRIVATE ${ARGN})
   target_link_libraries(bench PRIVATE ${name})
@@ -26,7 +25,7 @@ foreach(row IN ITEMS warp_keys warp_pairs block_keys block_pairs general radix_r
   add_entries(bench_coop_${row} sort/coop_sorts.cu BENCH_ROW=${row} BENCH_NAME="coop")
   target_link_libraries(bench_coop_${row} PRIVATE coop_warnings)
   target_compile_options(bench_coop_${row} PRIVATE -Xptxas=--warn-on-spills)
-  if(COOP_MODULE)
+  if(COOP_KERNEL_MODULE)
     add_entries(bench_module_${row} sort/coop_sorts.cu BENCH_ROW=${row} BENCH_NAME="coop_module" BENCH_MODULE)
   endif()
 endforeach()
@@ -43,7 +42,7 @@ add_entries(bench_cub_topks sort/cub_topks.cu)
 
 add_entries(bench_coop_collectives collectives/coop_collectives.cu BENCH_NAME="coop")
 target_link_libraries(bench_coop_collectives PRIVATE coop_warnings)
-if(COOP_MODULE)
+if(COOP_KERNEL_MODULE)
   add_entries(bench_module_collectives collectives/coop_collectives.cu BENCH_NAME="coop_module" BENCH_MODULE)
 endif()
 add_entries(bench_peer_collectives collectives/peer_collectives.cu)

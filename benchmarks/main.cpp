@@ -3,6 +3,7 @@
 #include <fstream>
 #include <iostream>
 #include <map>
+#include <print>
 #include <span>
 #include <utility>
 
@@ -39,7 +40,7 @@ class session : public benchmark::BenchmarkReporter {
       if (run.aggregate_name != "median") continue;
       const auto& [index, entrant] = slots_.at(run.run_name.function_name);
       results_[index].median_us[entrant] = run.GetAdjustedRealTime();
-      std::cout << std::format("{:<80} {:>10.2f} us\n", run.run_name.function_name, run.GetAdjustedRealTime());
+      std::println("{:<80} {:>10.2f} us", run.run_name.function_name, run.GetAdjustedRealTime());
     }
   }
 

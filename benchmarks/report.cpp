@@ -61,16 +61,16 @@ void write_csv(std::ostream& out, const std::vector<result>& results) {
   out << "row,case,coop_us,peer,peer_us,floor_us\n";
   for (const result& timed : results) {
     if (const auto pair = compare(timed)) {
-      out << std::format("{},{}/{},{:.3f},{},{:.3f},{:.3f}\n", timed.row, timed.name, timed.input, pair->coop_us,
-                         pair->peer, pair->peer_us, timed.floor_us);
+      std::println(out, "{},{}/{},{:.3f},{},{:.3f},{:.3f}", timed.row, timed.name, timed.input, pair->coop_us,
+                   pair->peer, pair->peer_us, timed.floor_us);
     }
   }
 }
 
 void write_summary(std::ostream& out, const std::vector<result>& results) {
   static constexpr std::string_view line = "{:<19} {:>5} {:>5} {:>6} {:>6} {:>6} {:>7} {:>6}  {}\n";
-  out << "\nThe fastest peer's time over coop's, as geometric means. `module` is nvcc's time over clang's.\n"
-      << std::format(line, "row", "must", "goal", "ratio", "inputs", "memory", "latency", "module", "worst case");
+  out << "\nThe fastest peer's time over coop's, as geometric means. `module` is nvcc's time over clang's.\n";
+  std::print(out, line, "row", "must", "goal", "ratio", "inputs", "memory", "latency", "module", "worst case");
   for (const target& aim : targets) {
     std::map<column, geometric_mean> means;
     geometric_mean all;
@@ -85,9 +85,9 @@ void write_summary(std::ostream& out, const std::vector<result>& results) {
       }
     }
     if (means.empty()) continue;
-    out << std::format(line, aim.row, aim.must, aim.goal, means[column::target].text(), means[column::inputs].text(),
-                       means[column::memory].text(), means[column::latency].text(), module.text(),
-                       std::format("{:.2f} {}", all.least, all.least_name));
+    std::print(out, line, aim.row, aim.must, aim.goal, means[column::target].text(), means[column::inputs].text(),
+               means[column::memory].text(), means[column::latency].text(), module.text(),
+               std::format("{:.2f} {}", all.least, all.least_name));
   }
 }
 

@@ -112,9 +112,9 @@ foreach(case IN LISTS cases)
   endif()
 endforeach()
 
-if(COOP_MODULE)
+if(COOP_KERNEL_MODULE)
   add_misuse("an interface for another architecture" "built for another architecture" "${CMAKE_CXX_COMPILER}"
              -fsyntax-only -xcuda --cuda-device-only --cuda-gpu-arch=sm_87 "--cuda-path=${CUDAToolkit_TARGET_DIR}" -w
-             -std=gnu++20 -O2 "-fmodule-file=coop=$<LIST:GET,$<TARGET_PROPERTY:coop_kernel_module,COOP_INTERFACES>,1>"
+             -std=gnu++${CMAKE_CXX_STANDARD} -O2 "-fmodule-file=coop=$<LIST:GET,$<TARGET_PROPERTY:coop_kernel_module,COOP_INTERFACES>,1>"
              -include coop/module/importer.hpp "${PROJECT_SOURCE_DIR}/examples/kernel_module.cu")
 endif()

@@ -6,6 +6,7 @@
 #include <numeric>
 #include <random>
 #include <span>
+#include <utility>
 
 #include "../gpu.hpp"
 #include "../race.hpp"
@@ -29,8 +30,8 @@ std::string name_of(const collective_case& contested) {
                                         "inclusive_sum", "exclusive_sum", "opaque_scan",   "load",
                                         "store",         "to_striped",    "to_blocked",    "scatter"};
   constexpr std::string_view types[] = {"u32", "f32", "u64"};
-  return std::format("{}/{}x{}/{}", tasks[static_cast<int>(contested.work)], contested.group_threads, contested.items,
-                     types[static_cast<int>(contested.type)]);
+  return std::format("{}/{}x{}/{}", tasks[std::to_underlying(contested.work)], contested.group_threads, contested.items,
+                     types[std::to_underlying(contested.type)]);
 }
 
 /// Does the case's work on one blocked tile.
@@ -125,7 +126,7 @@ std::vector<race> collective_races() {
     const bool transfers = contested.work == task::load || contested.work == task::store;
     const std::size_t bytes = reported_items * (contested.type == number::u64 ? 8 : 4) * (transfers ? 1 : 2);
     constexpr std::array checks{is_correct<std::uint32_t>, is_correct<float>, is_correct<std::uint64_t>};
-    const auto is_right = checks[static_cast<int>(contested.type)];
+    const auto is_right = checks[std::to_underlying(contested.type)];
     for (const column setting : {column::target, column::memory, column::latency}) {
       race& next = races.emplace_back("group.collectives", name_of(contested), input_name(setting, transfers), setting,
                                       setting == column::memory ? bytes : 0, [] {});

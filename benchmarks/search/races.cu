@@ -2,11 +2,7 @@
 #include <cstdint>
 #include <string>
 
-// The toolkit's CUB, which the lint reads, is older than this peer.
-#if __has_include(<cub/device/device_find.cuh>)
 #include <cub/device/device_find.cuh>
-#define BENCH_HAS_FIND
-#endif
 
 #include <coop/any_of.cuh>
 
@@ -41,14 +37,10 @@ struct search {
   }
 
   void with_cub() const {
-#if defined(BENCH_HAS_FIND)
     std::size_t bytes = scratch_bytes;
     check(cub::DeviceFind::FindIf(output_memory(), bytes, items(), reinterpret_cast<int*>(answer()), is_marked{},
                                   static_cast<int>(count)),
           "run DeviceFind");
-#else
-    throw coop::error{"device.any_of needs CCCL 3.5 in COOP_PEER_CCCL"};
-#endif
   }
 
   template <class Answer>

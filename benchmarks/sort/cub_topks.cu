@@ -1,6 +1,4 @@
 // CUB's block top-k in the row group.topk, followed by its merge sort where the case is sorted.
-// The toolkit's CUB, which the lint reads, is older than this peer.
-#if __has_include(<cub/block/block_topk.cuh>)
 #include <cub/block/block_merge_sort.cuh>
 #include <cub/block/block_topk.cuh>
 #include <cub/warp/warp_merge_sort.cuh>
@@ -76,4 +74,3 @@ const bool entered = bench::enter_row<bench::row::topk, cub_topk<false>::of>("cu
                      bench::enter_row<bench::row::topk, cub_topk<true>::of>("cub_topk_spread");
 
 }  // namespace
-#endif

@@ -1,6 +1,7 @@
 // Every sort that was entered, on every input.
 #include <format>
 #include <map>
+#include <utility>
 
 #include "../race.hpp"
 #include "arena.hpp"
@@ -16,7 +17,7 @@ struct contest {
 std::string name_of(const sort_case& contested) {
   constexpr std::string_view keys[] = {"u32", "f32", "u64", "struct16"};
   std::string name =
-      std::format("{}x{}/{}", contested.group_threads, contested.items, keys[static_cast<int>(contested.key)]);
+      std::format("{}x{}/{}", contested.group_threads, contested.items, keys[std::to_underlying(contested.key)]);
   if (contested.pairs) name += "+pairs";
   if (contested.bits != 0) name += std::format("+bits{}", contested.bits);
   if (contested.k != 0) name += std::format("+k{}", contested.k);

@@ -97,22 +97,22 @@ __global__ void use_groups(int* out) {
   *out = coop::load<4>(block, cuda::std::reverse_iterator{out}, coop::vectorised)[0];
 #elif defined(RANK_COUNT)             // as many ranks as items
   *out = coop::exchange(block, keys, coop::scatter(1))[0];
-#elif defined(WIDE_DIGIT)  // a digit has 1 to 8 bits
+#elif defined(WIDE_DIGIT)             // a digit has 1 to 8 bits
   *out = coop::radix_rank<9>(block, keys, 0)[0];
-#elif defined(HIGH_DIGIT)  // must lie within the key
+#elif defined(HIGH_DIGIT)             // must lie within the key
   *out = coop::radix_rank<4>(block, keys, coop::fixed<29>)[0];
-#elif defined(SHORT_COUNTS)  // room for every digit
+#elif defined(SHORT_COUNTS)           // room for every digit
   __shared__ int counts[15];
   *out = coop::radix_rank<4>(block, keys, 0, coop::digit_counts(counts))[0];
-#elif defined(HIGH_BITS)  // must lie within the key
+#elif defined(HIGH_BITS)              // must lie within the key
   *out = coop::radix_sort_keys(block, keys, coop::bits<8, 33>())[0];
-#elif defined(NO_RADIX_KEY)  // a radix key is a number
+#elif defined(NO_RADIX_KEY)           // a radix key is a number
   static_cast<void>(coop::radix_sort_keys(block, unordered_key{1}));
-#elif defined(LARGE_K)  // k is negative or exceeds
+#elif defined(LARGE_K)                // k is negative or exceeds
   *out = coop::topk_keys(block, keys, coop::fixed<2049>)[0];
-#elif defined(DESCENDING_TOPK)  // takes only smallest
+#elif defined(DESCENDING_TOPK)        // takes only smallest
   *out = coop::topk_keys(block, keys, 1, coop::descending)[0];
-#elif defined(UNBOUNDED_STREAM)  // its k is coop::fixed
+#elif defined(UNBOUNDED_STREAM)       // its k is coop::fixed
   static_cast<void>(coop::topk_stream<int>(block, *out));
 #elif defined(STORE_SENTINEL)         // takes no sentinel
   coop::store(block, out, keys, coop::valid_items(1, 0));

@@ -30,7 +30,8 @@ class padding {
   /// No more records can be displaced than there are valid ones, or copies.
   static constexpr cuda::std::size_t scratch_bytes =
       max_of(aligned_for_scratch(sizeof(Record) * Team::size * Items / 2),
-             max_of(team_reduce_bytes<Team, Record, greater_of<bool>>(), team_in_warp<Team> ? 0 : relay<Team, scan_cell<counts, true>>::bytes));
+             max_of(team_reduce_bytes<Team, Record, greater_of<bool>>(),
+                    team_in_warp<Team> ? 0 : relay<Team, scan_cell<counts, true>>::bytes));
 
   COOP_DEVICE padding(const Team& team, int valid_items, cuda::std::byte* scratch)
       : team_{team}, own_{stretch_of<Items, true>(team, valid_items)}, scratch_{scratch} {}
