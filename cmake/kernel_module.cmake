@@ -18,8 +18,9 @@ function(coop_clang_cuda_options result passes)
   list(TRANSFORM numbers REPLACE "^([0-9]+)[af]?$" "\\10")
   list(JOIN numbers "," numbers)
   cmake_path(GET CUDAToolkit_NVCC_EXECUTABLE PARENT_PATH tools)
-  set(${result} -xcuda "--cuda-path=${CUDAToolkit_TARGET_DIR}" "-B${tools}" "-DCOOP_ARCH_LIST=${numbers}" -Wno-unknown-cuda-version
-      -Wno-modules-ambiguous-internal-linkage PARENT_SCOPE)
+  # Newer toolkits define _NV_RSQRT_SPECIFIER in a header that clang 22 skips, and use it in one that it reads.
+  set(${result} -xcuda "--cuda-path=${CUDAToolkit_TARGET_DIR}" "-B${tools}" "-DCOOP_ARCH_LIST=${numbers}"
+      -D_NV_RSQRT_SPECIFIER= -Wno-unknown-cuda-version -Wno-modules-ambiguous-internal-linkage PARENT_SCOPE)
   set(${passes} ${names} PARENT_SCOPE)
 endfunction()
 

@@ -21,6 +21,17 @@
 #include <type_traits>
 #include <vector>
 
+// GCC refuses a module that can reach the static functions behind this trait of libcu++'s.
+#if !defined(__clang__)
+#include <cuda/std/__type_traits/conjunction.h>
+#include <cuda/std/__type_traits/disjunction.h>
+#include <cuda/std/__type_traits/is_convertible.h>
+#include <cuda/std/__type_traits/lazy.h>
+#define static
+#include <cuda/std/__type_traits/is_nothrow_convertible.h>
+#undef static
+#endif
+
 #include <boost/pfr/core.hpp>
 #include <cuda/functional>
 #include <cuda/std/array>
