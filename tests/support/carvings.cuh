@@ -66,7 +66,8 @@ struct as {
 template <int Total>
 struct as_three {
   __host__ __device__ static int size(unsigned seed, int index) {
-    return index < 2 ? 1 + pick(seed, index, (Total - 1) / 2) : Total - size(seed, 0) - size(seed, 1);
+    const auto drawn = [=](int which) { return 1 + pick(seed, which, (Total - 1) / 2); };
+    return index < 2 ? drawn(index) : Total - drawn(0) - drawn(1);
   }
   __device__ static auto make(unsigned seed) { return coop::group_as{size(seed, 0), size(seed, 1), size(seed, 2)}; }
   static siblings split(const roster& parent, unsigned seed, int unit) {

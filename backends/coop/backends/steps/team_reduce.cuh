@@ -65,7 +65,8 @@ COOP_DEVICE T reduce_in_warp(const Team& team, T value, const Operator& combine,
     return value;
   } else {
     COOP_UNROLL
-    for (int distance = 1; distance < most_lanes<Team>; distance *= 2) {
+    for (int step = 0; step < most_doublings<Team>; ++step) {
+      const int distance = 1 << step;
       if (distance >= team.members()) break;
       const auto above = team.template shuffle_from<false>(value, distance);
       if (Partial ? team.rank() + distance < valid_ranks : above.exists) value = combine(value, above.value);

@@ -30,7 +30,8 @@ COOP_DEVICE scanned<T> scan_in_warp(const Team& team, const T& value, const Oper
   const bool is_valid = !Traits.partial || team.rank() < valid_ranks;
   T through = value;
   COOP_UNROLL
-  for (int distance = 1; distance < most_lanes<Team>; distance *= 2) {
+  for (int step = 0; step < most_doublings<Team>; ++step) {
+    const int distance = 1 << step;
     if (distance >= team.members()) break;
     const auto below = team.template shuffle_from<true>(through, distance);
     if constexpr (exact_sum<Operator> && sizeof(T) == sizeof(int)) {

@@ -1,6 +1,8 @@
 // The teams within one warp, whose members reach each other by shuffle.
 #pragma once
 
+#include <cuda/std/bit>
+
 #include <coop/backends/steps/words.cuh>
 #include <coop/registry/team.hpp>
 
@@ -121,6 +123,8 @@ COOP_DEVICE hardware::lane_mask lanes_below(const Team& team) {
 /// A bound on the members of a team within a warp, for loops that should unroll.
 template <team_in_warp Team>
 inline constexpr int most_lanes = Team::size == dynamic_size ? warp_size : Team::size;
+template <team_in_warp Team>
+inline constexpr int most_doublings = cuda::std::bit_width(unsigned{most_lanes<Team> - 1});
 
 }  // namespace detail
 
