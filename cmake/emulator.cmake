@@ -7,6 +7,7 @@ set(folder backends/coop/backends/emulator)
 add_library(coop_emulator STATIC ${folder}/block_run.cpp ${folder}/fault_guard.cpp ${folder}/memory.cpp
                                  ${folder}/runtime.cpp ${folder}/scheduler.cpp)
 target_link_libraries(coop_emulator PUBLIC coop_layers PRIVATE Boost::context Threads::Threads)
+target_compile_features(coop_emulator PRIVATE cxx_std_23)
 set_target_properties(coop_emulator PROPERTIES CXX_SCAN_FOR_MODULES OFF)
 # Kernels reuse shared memory under other types, and carry CUDA's pragmas.
 target_compile_options(coop_emulator INTERFACE -fno-strict-aliasing -Wno-unknown-pragmas

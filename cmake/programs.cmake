@@ -1,6 +1,9 @@
 # How the project builds its own programs: tests, examples, benchmarks and `./dev run`.
 
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+if(COOP_TESTS OR COOP_BENCHMARKS)
+  set(CMAKE_CUDA_STANDARD 23)
+endif()
 
 add_library(coop_warnings INTERFACE)
 target_compile_options(coop_warnings INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-Wall -Wextra -Wshadow>

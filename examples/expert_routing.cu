@@ -47,7 +47,7 @@ int main() {
   for (int token = 0; token < tokens; ++token) {
     const auto logit = [&](int expert) { return logits[(token * experts) + expert]; };
     std::vector<int> order(experts);
-    std::iota(order.begin(), order.end(), 0);
+    std::ranges::iota(order, 0);
     std::ranges::stable_sort(order, std::greater{}, logit);
     float sum = 0;
     for (int place = 0; place < chosen; ++place) sum += std::exp(logit(order[place]));

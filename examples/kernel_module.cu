@@ -32,7 +32,7 @@ int main() {
   std::vector<int> expected(scores.size());
   for (std::size_t first = 0; first < scores.size(); first += row_length) {
     const std::span row{&expected[first], row_length};
-    std::iota(row.begin(), row.end(), 0);
+    std::ranges::iota(row, 0);
     std::ranges::stable_sort(row, std::greater{}, [&](int column) { return scores[first + column]; });
   }
   const bool right = order.to_host() == expected;

@@ -38,7 +38,7 @@ int main() {
                         list_begins.data());
 
   std::vector<int> expected(tokens);
-  std::iota(expected.begin(), expected.end(), 0);
+  std::ranges::iota(expected, 0);
   std::ranges::stable_sort(expected, {}, [&](int token) { return expert_of[token]; });
   std::vector<int> begins(experts);
   for (unsigned expert = 0; expert < experts; ++expert) {

@@ -79,9 +79,10 @@ add_trap(large_k "k is negative, or exceeds")
 add_trap(wrapping_k "k is negative, or exceeds")
 add_trap(k_over_bound "k is negative, or exceeds")
 
+# This one also holds the headers to C++20.
 add_library(machine_code OBJECT modules/machine_code.cu)
 target_link_libraries(machine_code PRIVATE coop::headers coop_warnings)
-set_target_properties(machine_code PROPERTIES CUDA_ARCHITECTURES 90-real)
+set_target_properties(machine_code PROPERTIES CUDA_ARCHITECTURES 90-real CUDA_STANDARD 20)
 find_program(CUOBJDUMP cuobjdump HINTS "${CUDAToolkit_BIN_DIR}" REQUIRED)
 add_test(NAME "machine code: a warp's any_of is one vote, and a view adds nothing"
          COMMAND "${CMAKE_COMMAND}" "-DCUOBJDUMP=${CUOBJDUMP}" "-DOBJECT=$<TARGET_OBJECTS:machine_code>"

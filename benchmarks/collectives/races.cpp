@@ -130,9 +130,10 @@ std::vector<race> collective_races() {
     for (const column setting : {column::target, column::memory, column::latency}) {
       race& next = races.emplace_back("group.collectives", name_of(contested), input_name(setting, transfers), setting,
                                       setting == column::memory ? bytes : 0, [] {});
-      for (const auto& [name, entry] : entrants) {
-        next.runners.push_back(
-            {name, [=] { return is_right(contested, entry); }, [=] { return time(contested, entry, setting); }});
+      for (const auto& entrant : entrants) {
+        const kernel entry = entrant.second;
+        next.runners.push_back({entrant.first, [=] { return is_right(contested, entry); },
+                                [=] { return time(contested, entry, setting); }});
       }
     }
   }

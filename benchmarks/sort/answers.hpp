@@ -15,7 +15,7 @@ class answers {
  public:
   answers(const sort_case& contested, std::vector<Key> keys)
       : case_{contested}, keys_{std::move(keys)}, order_(keys_.size()) {
-    std::iota(order_.begin(), order_.end(), 0);
+    std::ranges::iota(order_, 0);
     for (auto tile = order_.begin(); tile != order_.end(); tile += case_.tile_items()) {
       std::stable_sort(tile, tile + case_.valid_items(),
                        [&](auto left, auto right) { return comes_before(left, right); });

@@ -111,7 +111,7 @@ __global__ void sum_in_given_scratch(int* out) {
 
 TEST_CASE("the emulator catches a removed barrier") {
   std::vector<int> expected(64);
-  std::iota(expected.begin(), expected.end(), 0);
+  std::ranges::iota(expected, 0);
   for (std::uint64_t seed = 0; seed < 100; ++seed) {
     CAPTURE(seed);
     REQUIRE(reversed_twice(missing::nothing, seed) == expected);

@@ -10,7 +10,7 @@ namespace {
 
 std::vector<int> falling(int count) {
   std::vector<int> numbers(count);
-  std::iota(numbers.rbegin(), numbers.rend(), 0);
+  std::ranges::iota(numbers.rbegin(), numbers.rend(), 0);
   return numbers;
 }
 

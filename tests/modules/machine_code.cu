@@ -1,5 +1,5 @@
 // Kernels that machine_code.cmake requires to compile to the same instructions.
-#include <coop/any_of.cuh>
+#include <coop/coop.cuh>
 
 namespace {
 

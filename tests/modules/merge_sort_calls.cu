@@ -14,7 +14,7 @@ namespace {
 
 std::vector<int> counting(int count) {
   std::vector<int> numbers(count);
-  std::iota(numbers.begin(), numbers.end(), 0);
+  std::ranges::iota(numbers, 0);
   return numbers;
 }
 

@@ -93,7 +93,7 @@ void check_exchanges() {
     std::vector<T> expected(body::results * trial.items, untouched);
     for (const tile& own : trial.tiles) {
       const auto first = ranks.begin() + own.first;
-      std::iota(first, first + own.size, 0);
+      std::ranges::iota(first, first + own.size, 0);
       std::shuffle(first, first + own.size, trial.random);
       const auto at = [&](int result, long long position) -> T& {
         return expected[(result * trial.items) + own.first + position];
@@ -138,7 +138,7 @@ __global__ void reread_own_items(int* tile) {
 TEST_CASE("by default, a thread needs no sync between a load or a store and its own accesses to its items") {
   skip_without_gpu();
   std::vector<int> expected(448);
-  std::iota(expected.begin(), expected.end(), 2000);
+  std::ranges::iota(expected, 2000);
   const buffer<int> tile{448};
   coop::testing::launch(reread_own_items, 1, 64, tile.data());
   CHECK(tile.to_host() == expected);
@@ -175,7 +175,7 @@ TEST_CASE("load and store take iterators and other types, and no array that they
   skip_without_gpu();
   for (const int length : {0, 8, 224, 440, 448}) {
     std::vector<short> items(length);
-    std::iota(items.begin(), items.end(), 1);
+    std::ranges::iota(items, 1);
     const buffer<short> from{items};
     const buffer<int> to{448};
     coop::testing::launch(widen_prefix, 1, 64, from.data(), length, to.data());

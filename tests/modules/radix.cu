@@ -23,6 +23,17 @@ struct long_key {
   bool third;
 };
 
+/// A float's stored bits, as the manual reorders them.
+std::string float_bits(std::string bits, bool is_nan) {
+  if (is_nan) return bits.assign(bits.size(), '1');
+  if (bits[0] == '1' && bits.rfind('1') > 0) {
+    for (char& bit : bits) bit = bit == '0' ? '1' : '0';
+  } else {
+    bits[0] = '1';
+  }
+  return bits;
+}
+
 /// A key's bits as the manual defines them, from the highest.
 template <class Key>
 std::string bits_of(const Key& key) {
@@ -31,16 +42,10 @@ std::string bits_of(const Key& key) {
   } else {
     std::string bits;
     for (const unsigned char byte : bytes_of(key)) bits.insert(0, std::bitset<8>{byte}.to_string());
-    const bool is_negative = bits[0] == '1';
     if constexpr (is_float<Key>) {
-      if (std::isnan(static_cast<float>(key))) return std::string(bits.size(), '1');
-      if (is_negative && bits.rfind('1') > 0) {
-        for (char& bit : bits) bit = bit == '0' ? '1' : '0';
-      } else {
-        bits[0] = '1';
-      }
+      bits = float_bits(bits, std::isnan(static_cast<float>(key)));
     } else if (std::is_enum_v<Key> || cuda::std::is_signed_v<Key>) {
-      bits[0] = is_negative ? '0' : '1';
+      bits[0] = bits[0] == '1' ? '0' : '1';
     }
     return bits;
   }

@@ -128,7 +128,7 @@ TEST_CASE("the host searches any items with a predicate, in dirty scratch, and s
   skip_without_gpu();
   constexpr int count = coop::testing::on_emulator ? 200'000 : 30'000'000;
   std::vector<int> numbers(count);
-  std::iota(numbers.begin(), numbers.end(), 0);
+  std::ranges::iota(numbers, 0);
   const buffer<int> items{numbers};
   const buffer<std::byte> scratch{1000};
   const auto calls_to_find = [&](const auto& range, int wanted, bool expected) {

@@ -49,7 +49,7 @@ TEMPLATE_TEST_CASE("codes are undone exactly, and ranks compare as keys do", "",
                    __nv_bfloat16) {
   const auto key_of = [](std::uint16_t bits) { return make_key<TestType>(0, bits); };
   std::vector<std::uint16_t> patterns(1 << 16);
-  std::iota(patterns.begin(), patterns.end(), 0);
+  std::ranges::iota(patterns, 0);
 
   for (const bool down : {false, true}) {
     const auto format = coop::key_format<std::uint16_t>::of<TestType>(down);

@@ -141,7 +141,7 @@ struct launch_of {
   /// Runs of `size` threads, which are siblings within runs of `parent_size`.
   static std::vector<siblings> levels(int size, int parent_size = BlockThreads * Blocks) {
     roster all(std::size_t{BlockThreads} * Blocks);
-    std::iota(all.begin(), all.end(), 0);
+    std::ranges::iota(all, 0);
     std::vector<siblings> families;
     for (const roster& parent : equal_runs(all, parent_size)) families.push_back(equal_runs(parent, size));
     return families;

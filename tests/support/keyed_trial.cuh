@@ -43,7 +43,7 @@ __device__ auto values_argument(const Group& group, const stored_value<Value>* v
 template <class Less>
 std::vector<int> positions_in_order(int count, Less less) {
   std::vector<int> order(count);
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   std::ranges::stable_sort(order, less);
   return order;
 }

@@ -75,7 +75,7 @@ std::string fault_in_sort(const std::vector<Key>& input, const std::vector<Key>&
                           std::size_t first = 0) {
   const auto less = [](const Key& left, const Key& right) { return expected_less<Options...>(left, right); };
   std::vector<std::size_t> order(input.size());
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   std::stable_sort(order.begin(), order.end(),
                    [&](std::size_t left, std::size_t right) { return less(input[left], input[right]); });
 

@@ -6,8 +6,13 @@
 namespace coop {
 namespace detail {
 
+/// A class, since clang would take the host functions behind a bare alias for calls by the kernel that names it.
 template <class Key, cuda::std::size_t Field>
-using field_type = cuda::std::remove_cv_t<boost::pfr::tuple_element_t<Field, Key>>;
+struct nth_field {
+  using type = cuda::std::remove_cv_t<boost::pfr::tuple_element_t<Field, Key>>;
+};
+template <class Key, cuda::std::size_t Field>
+using field_type = typename nth_field<Key, Field>::type;
 
 /// The bits of a key's fields from `First` on, or a negative number if one has none.
 template <class Key, cuda::std::size_t First = 0>

@@ -185,7 +185,7 @@ void run_grid(const launch_config& config, const std::function<void()>& thread) 
   gridDim = config.blocks;
   blockDim = config.threads;
   std::vector<std::uint64_t> order(blocks / together);
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   std::ranges::shuffle(order, random);
 
   std::string report;

@@ -62,7 +62,7 @@ class stretch {
     } else if constexpr (End - Begin <= 5) {
       return combine(fold_halves<T, Begin, End - 1>(at, combine), at(End - 1));
     } else {
-      constexpr int middle = Begin + ((End - Begin) / 2 | 1);
+      constexpr int middle = Begin + (((End - Begin) / 2) | 1);
       return combine(fold_halves<T, Begin, middle>(at, combine), fold_halves<T, middle, End>(at, combine));
     }
   }
