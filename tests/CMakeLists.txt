@@ -114,8 +114,10 @@ foreach(case IN LISTS cases)
 endforeach()
 
 if(COOP_KERNEL_MODULE)
+  coop_clang_cuda_options(as_cuda architectures)
+  list(FILTER as_cuda EXCLUDE REGEX COOP_ARCH_LIST)
   add_misuse("an interface for another architecture" "built for another architecture" "${CMAKE_CXX_COMPILER}"
-             -fsyntax-only -xcuda --cuda-device-only --cuda-gpu-arch=sm_87 "--cuda-path=${CUDAToolkit_TARGET_DIR}" -w
+             -fsyntax-only ${as_cuda} --cuda-device-only --cuda-gpu-arch=sm_87 -w
              -std=gnu++${CMAKE_CXX_STANDARD} -O2 "-fmodule-file=coop=$<LIST:GET,$<TARGET_PROPERTY:coop_kernel_module,COOP_INTERFACES>,1>"
              -include coop/module/importer.hpp "${PROJECT_SOURCE_DIR}/examples/kernel_module.cu")
 endif()
