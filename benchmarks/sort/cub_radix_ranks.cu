@@ -4,7 +4,7 @@
 
 #include "cases.cuh"
 
-namespace {
+namespace peers {
 
 template <cub::RadixRankAlgorithm Algorithm>
 struct cub_rank {
@@ -15,7 +15,7 @@ struct cub_rank {
     /// A counter for each thread and each of 256 digits leaves room for one block at most.
     static constexpr bool serves = matches || Case::bits < 8;
     /// These rank as if each warp's items were striped, and are spared the exchanges that blocked ones would need.
-    [[maybe_unused]] static constexpr bool keeps_ties = !matches;
+    static constexpr bool keeps_ties = !matches;
     using ranker =
         cub::detail::block_radix_rank_t<Algorithm, Case::block_threads, Case::bits, false, cub::BLOCK_SCAN_WARP_SCANS>;
     using storage = typename ranker::TempStorage;
@@ -40,4 +40,4 @@ const bool entered = enter<cub::RADIX_RANK_BASIC>("cub_basic") && enter<cub::RAD
                      enter<cub::RADIX_RANK_MATCH_EARLY_COUNTS_ANY>("cub_early_any") &&
                      enter<cub::RADIX_RANK_MATCH_EARLY_COUNTS_ATOMIC_OR>("cub_early_or");
 
-}  // namespace
+}  // namespace peers

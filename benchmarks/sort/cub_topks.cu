@@ -6,7 +6,7 @@
 
 #include "cases.cuh"
 
-namespace {
+namespace peers {
 
 /// The sort takes the result where it lies, in the first threads, or after it is `Spread` over more of them.
 template <bool Spread>
@@ -73,4 +73,4 @@ struct cub_topk {
 const bool entered = bench::enter_row<bench::row::topk, cub_topk<false>::of>("cub_topk") &&
                      bench::enter_row<bench::row::topk, cub_topk<true>::of>("cub_topk_spread");
 
-}  // namespace
+}  // namespace peers

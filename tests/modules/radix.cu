@@ -56,8 +56,9 @@ constexpr int bit_count = std::is_same_v<Key, reading> ? 104 : 8 * sizeof(Key);
 
 template <class Key>
 std::vector<std::string> ranges_of(const std::vector<Key>& keys, int begin, int end) {
-  std::vector<std::string> ranges;
-  for (const Key& key : keys) ranges.push_back(bits_of(key).substr(bit_count<Key> - end, end - begin));
+  const auto range_of = [=](const Key& key) { return bits_of(key).substr(bit_count<Key> - end, end - begin); };
+  std::vector<std::string> ranges(keys.size());
+  std::ranges::transform(keys, ranges.begin(), range_of);
   return ranges;
 }
 
@@ -273,6 +274,7 @@ TEST_CASE("an aggregate longer than any integer sorts by its fields, and a strip
 
   const auto spelled = [](const std::vector<long_key>& all) {
     std::vector<std::string> strings;
+    strings.reserve(all.size());
     for (const long_key& key : all) strings.push_back(bits_of(key.first) + bits_of(key.second) + bits_of(key.third));
     return strings;
   };

@@ -3,7 +3,10 @@
 
 #include <functional>
 
-#include <cuda/functional>
+// The whole of <cuda/functional> would add seconds to every file that includes this.
+#include <cuda/__functional/maximum.h>
+#include <cuda/__functional/minimum.h>
+#include <cuda/std/__functional/operations.h>
 
 #include <coop/front/group_arguments.cuh>
 #include <coop/registry/families/reduce_scan.hpp>

@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include <cuda/std/functional>
+#include <cuda/std/__functional/operations.h>
 
 #include <coop/options.hpp>
 #include <coop/registry/order.hpp>
