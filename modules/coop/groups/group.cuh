@@ -16,9 +16,6 @@ COOP_HOST_DEVICE constexpr layout layout_of_split() {
   return part;
 }
 
-template <class Parent, class Mapping, unit Unit, class Sync, layout Layout = layout_of_split<Parent, Mapping, Unit>()>
-using split_base = group_base<Layout, team_for<Layout, Sync, typename Parent::team_type>, Unit>;
-
 /// Releases a claimed barrier at the end of its group's life, and so forbids copies.
 template <class Base>
 class barrier_owner : public Base {
@@ -33,8 +30,14 @@ class barrier_owner : public Base {
   COOP_DEVICE explicit barrier_owner(const standing<typename Base::team_type>& own) : Base{own} {}
 };
 
-template <class Base>
-using with_ownership = cuda::std::conditional_t<claims_barrier<typename Base::team_type>, barrier_owner<Base>, Base>;
+/// A class, since the GCC 12 that an older nvcc may call crashes on this as an alias.
+template <class Parent, class Mapping, unit Unit, class Sync>
+struct split_base {
+  static constexpr layout part = layout_of_split<Parent, Mapping, Unit>();
+  using team = team_for<part, Sync, typename Parent::team_type>;
+  using plain = group_base<part, team, Unit>;
+  using type = cuda::std::conditional_t<claims_barrier<team>, barrier_owner<plain>, plain>;
+};
 
 }  // namespace detail
 
@@ -42,8 +45,8 @@ using with_ownership = cuda::std::conditional_t<claims_barrier<typename Base::te
 /// the same sizes. Siblings are independent from then on, and may diverge.
 template <kernel_group Parent, group_mapping Mapping, unit Unit = Parent::counts_in,
           group_synchroniser Sync = cheapest_sync>
-class group : public detail::with_ownership<detail::split_base<Parent, Mapping, Unit, Sync>> {
-  using base = detail::with_ownership<detail::split_base<Parent, Mapping, Unit, Sync>>;
+class group : public detail::split_base<Parent, Mapping, Unit, Sync>::type {
+  using base = typename detail::split_base<Parent, Mapping, Unit, Sync>::type;
 
  public:
   COOP_DEVICE group(const Parent& parent, const Mapping& mapping, unit_t<Unit> /*unit*/ = {}, Sync /*sync*/ = {})
