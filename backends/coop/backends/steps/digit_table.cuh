@@ -74,7 +74,7 @@ class digit_table {
     team_.sync();
     if constexpr (cuda::std::is_same_v<scanning_team, Team>) {
       scan_by<Arch>(team_, replace);
-    } else if (Team::size == first_lanes || team_.rank() < first_lanes) {
+    } else if (is_among_first<first_lanes>(team_)) {
       scan_by<Arch>(scanning_team{team_.thread}, replace);
     }
     team_.sync();

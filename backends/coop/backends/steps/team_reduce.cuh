@@ -69,7 +69,7 @@ COOP_DEVICE T reduce_in_warp(const Team& team, T value, const Operator& combine,
       const int distance = 1 << step;
       if (distance >= team.members()) break;
       const auto above = team.template shuffle_from<false>(value, distance);
-      if (Partial ? team.rank() + distance < valid_ranks : above.exists) value = combine(value, above.value);
+      if (team.rank() < (Partial ? valid_ranks : team.members()) - distance) value = combine(value, above.value);
     }
     return Broadcast ? team.shuffle(value, 0) : value;
   }
@@ -126,7 +126,7 @@ COOP_DEVICE T reduce_by_raking(const Team& team, T value, const Operator& combin
   const rake<Team, T> raked{team, scratch};
   raked.cells.write(team.rank(), value);
   team.sync();
-  if (team.rank() < warp_size) {
+  if (is_among_first<warp_size>(team)) {
     const auto cells = raked.cells.read_blocked();
     value = reduce_stretches<Arch, false, T>(
         raked.lanes, stretch_of<cells.size(), Partial>(raked.lanes, valid_ranks),

@@ -108,7 +108,7 @@ COOP_DEVICE scanned<T> scan_by_raking(const Team& team, const T& value, const Op
   const rake<Team, T> raked{team, scratch};
   raked.cells.write(team.rank(), value);
   team.sync();
-  if (team.rank() < warp_size) {
+  if (is_among_first<warp_size>(team)) {
     auto cells = raked.cells.read_blocked();
     const T total = scan_stretches<Traits, T>(
         raked.lanes, stretch_of<cells.size(), Traits.partial>(raked.lanes, valid_ranks),

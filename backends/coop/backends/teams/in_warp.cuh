@@ -140,4 +140,17 @@ COOP_DEVICE lanes_team<Size, Team::block_size> lanes_of(const Team& team) {
   return {team.thread};
 }
 
+/// Whether this thread is among the team's first `Count`. A vote shows ptxas that no warp diverges over the answer, so
+/// that it emits no second copy of the shuffles that depend on it.
+template <int Count, kernel_team Team>
+COOP_DEVICE bool is_among_first(const Team& team) {
+  if constexpr (Count == Team::size) {
+    return true;
+  } else if constexpr (Count == warp_size && widest_lanes<Team> == warp_size) {
+    return lanes_of<warp_size>(team).any(team.rank() < Count);
+  } else {
+    return team.rank() < Count;
+  }
+}
+
 }  // namespace coop
