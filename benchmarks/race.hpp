@@ -12,7 +12,7 @@ namespace bench {
 enum class column : unsigned char { target, inputs, memory, latency };
 
 struct runner {
-  std::string name;  ///< The one named "coop" is compared with the fastest of those that do not start with "coop".
+  std::string name;  ///< The one named "coop" is compared with the fastest of the others, leaving out "coop_...".
   std::function<bool()> is_correct;
   std::function<double()> seconds;
 };

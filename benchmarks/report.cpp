@@ -34,7 +34,8 @@ std::optional<comparison> compare(const result& timed) {
   std::optional<comparison> best;
   if (!timed.median_us.contains("coop")) return best;
   for (const auto& [name, time] : timed.median_us) {
-    if (!name.starts_with("coop") && (!best || time < best->peer_us)) best = {timed.median_us.at("coop"), name, time};
+    const bool is_peer = name != "coop" && !name.starts_with("coop_");
+    if (is_peer && (!best || time < best->peer_us)) best = {timed.median_us.at("coop"), name, time};
   }
   return best;
 }
