@@ -24,7 +24,7 @@ class session : public benchmark::BenchmarkReporter {
     results_.push_back({held.row, held.name, held.input, held.counts_toward, floor_for(held.least_bytes) * 1e6, {}});
     for (const runner& entrant : held.runners) {
       const auto name = std::format("{}/{}/{}/{}", held.row, held.name, held.input, entrant.name);
-      slots_[name] = {results_.size() - 1, entrant.name};
+      slots_[name] = {results_.size() - 1, &entrant};
       benchmark::RegisterBenchmark(name, [&](benchmark::State& state) { measure(state, held, entrant); })
           ->UseManualTime()
           ->Iterations(1)
@@ -39,8 +39,9 @@ class session : public benchmark::BenchmarkReporter {
     for (const Run& run : runs) {
       if (run.aggregate_name != "median") continue;
       const auto& [index, entrant] = slots_.at(run.run_name.function_name);
-      results_[index].median_us[entrant] = run.GetAdjustedRealTime();
-      std::println("{:<80} {:>10.2f} us", run.run_name.function_name, run.GetAdjustedRealTime());
+      results_[index].median_us[entrant->name] = run.GetAdjustedRealTime();
+      std::println("{:<80} {:>10.2f} us{}", run.run_name.function_name, run.GetAdjustedRealTime(),
+                   entrant->scratch_share ? std::format(", scratch {:.3f} of the data", entrant->scratch_share()) : "");
     }
   }
 
@@ -57,7 +58,7 @@ class session : public benchmark::BenchmarkReporter {
   }
 
   std::vector<result> results_;
-  std::map<std::string, std::pair<std::size_t, std::string>> slots_;
+  std::map<std::string, std::pair<std::size_t, const runner*>> slots_;
   const race* prepared_ = nullptr;
   const runner* warmed_ = nullptr;
 };
@@ -76,7 +77,7 @@ int run(std::span<char*> arguments) {
   if (!csv) throw coop::error{"cannot write " + flags["--csv"]};
 
   session timing;
-  const std::vector<race> families[] = {sort_races(), collective_races(), search_races()};
+  const std::vector<race> families[] = {sort_races(), collective_races(), search_races(), device_sort_races()};
   for (const auto& races : families) {
     for (const race& held : races) timing.add(held);
   }

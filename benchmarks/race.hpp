@@ -15,6 +15,7 @@ struct runner {
   std::string name;  ///< The one named "coop" is compared with the fastest of the others, leaving out "coop_...".
   std::function<bool()> is_correct;
   std::function<double()> seconds;
+  std::function<double()> scratch_share{};  ///< Its scratch over its data, for a host call.
 };
 
 struct race {
@@ -33,5 +34,6 @@ inline constexpr std::size_t reported_items = std::size_t{1} << 24U;
 std::vector<race> sort_races();
 std::vector<race> collective_races();
 std::vector<race> search_races();
+std::vector<race> device_sort_races();
 
 }  // namespace bench

@@ -13,7 +13,7 @@ add_library(coop_headers INTERFACE)
 add_library(coop::headers ALIAS coop_headers)
 target_link_libraries(coop_headers INTERFACE coop_layers CUDA::cudart_static)
 
-add_library(coop STATIC backends/coop/backends/any_of/precompiled.cu backends/coop/backends/merge_sort/precompiled.cu)
+add_library(coop STATIC backends/coop/backends/any_of/precompiled.cu backends/coop/backends/device_sort/precompiled.cu)
 add_library(coop::coop ALIAS coop)
 target_link_libraries(coop PUBLIC coop::headers)
 if(COOP_MODULE)

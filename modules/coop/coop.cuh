@@ -4,6 +4,7 @@
 #if !defined(COOP_IMPORTED)
 #include <coop/any_of.cuh>
 #include <coop/merge_sort.cuh>
+#include <coop/radix_sort.cuh>
 #include <coop/registry/explain.hpp>
 
 #if defined(COOP_KERNELS)
@@ -12,7 +13,6 @@
 #include <coop/invoke_one.cuh>
 #include <coop/load_store.cuh>
 #include <coop/radix_rank.cuh>
-#include <coop/radix_sort.cuh>
 #include <coop/reduce.cuh>
 #include <coop/scan.cuh>
 #include <coop/shuffle.cuh>

@@ -6,7 +6,7 @@
 #include <span>
 
 #include <coop/backends/hardware/runtime.hpp>
-#include <coop/options.hpp>
+#include <coop/tune.hpp>
 
 namespace coop {
 
@@ -17,9 +17,14 @@ concept stream_ordered_resource = requires(Resource& resource, cudaStream_t stre
   resource.deallocate(stream, memory, size, size);
 };
 
+template <class Tuning>
+class tuned_device;
+
 /// The current GPU, with the stream that calls are enqueued on. It is cheap to make and to copy, and owns nothing.
 class device {
  public:
+  using tuning = tune_t<>;
+
   /// Scratch comes from a pool that keeps its memory between calls.
   explicit device(cudaStream_t stream = nullptr) : device{stream, pool()} {}
 
@@ -36,6 +41,12 @@ class device {
         }} {}
 
   [[nodiscard]] cudaStream_t stream() const { return stream_; }
+
+  /// The same GPU, on which calls take these selectors unless they are given one themselves.
+  template <class... Selectors>
+  [[nodiscard]] tuned_device<tune_t<Selectors...>> with(tune_t<Selectors...> /*selectors*/) const {
+    return tuned_device<tune_t<Selectors...>>{*this};
+  }
 
   // The calling host thread is the group's only member.
   [[nodiscard]] static constexpr int rank() { return 0; }
@@ -59,6 +70,36 @@ class device {
   void* (*allocate_)(const device&, std::size_t);
   void (*deallocate_)(const device&, void*, std::size_t);
 };
+
+/// The tuning is in the type, so it is lost in a conversion to `device`.
+template <class Tuning>
+class tuned_device : public device {
+ public:
+  using tuning = Tuning;
+
+  explicit tuned_device(const device& gpu) : device{gpu} {}
+
+  template <class... Selectors>
+  [[nodiscard]] auto with(tune_t<Selectors...> selectors) const {
+    return device::with(detail::joined(selectors, Tuning{}));
+  }
+};
+
+template <class Device>
+concept whole_gpu = std::derived_from<Device, device>;
+
+struct stored_count_t {
+  static constexpr option_kind kind = option_kind::stored_count;
+  const void* count;
+  bool is_wide;
+  bool is_signed;
+};
+/// An option: only the first `*count` items take part, and the GPU reads that number when the call runs.
+template <std::integral Count>
+stored_count_t valid_items(const Count* count) {
+  static_assert(sizeof(Count) == 4 || sizeof(Count) == 8, "coop: a count on the GPU must have 32 or 64 bits");
+  return {count, sizeof(Count) == 8, std::is_signed_v<Count>};
+}
 
 /// An option: the call works in this device memory and allocates nothing. It may hold anything, at any alignment.
 struct scratch {

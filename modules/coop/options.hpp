@@ -26,7 +26,9 @@ enum class option_kind : unsigned char {
   unordered,
   bits,
   digit_counts,
-  digit_prefixes
+  digit_prefixes,
+  stored_count,
+  tune
 };
 
 template <class Option>

@@ -6,25 +6,32 @@ using coop::indices_t;
 using coop::no_value;
 
 TEST_CASE("the library sorts keys of every width and kind") {
-  check_host_sort<bool>(4096);
-  check_host_sort<__half, no_value, stable>(4096);
-  check_host_sort<float, no_value, descending>(4096);
-  check_host_sort<std::int64_t>(2048);
-  check_host_sort<__int128_t, no_value, descending>(1024);
+  check_host_sort<merge_sort, bool>(8192);
+  check_host_sort<radix_sort, __half, no_value>(8192);
+  check_host_sort<merge_sort, float, no_value, descending>(8192);
+  check_host_sort<radix_sort, float>(8192);
+  check_host_sort<radix_sort, int, no_value, descending>(8192);
+  check_host_sort<merge_sort, std::int64_t>(8192);
+  check_host_sort<merge_sort, __int128_t, no_value, descending>(4096);
 }
 
 TEST_CASE("the library sorts with 4-byte values") {
-  check_host_sort<std::int8_t, int, stable>(2048);
-  check_host_sort<__nv_bfloat16, float, stable, descending>(2048);
-  check_host_sort<unsigned, int>(2048);
-  check_host_sort<double, int, stable>(2048);
-  check_host_sort<__uint128_t, int, stable>(1024);
+  check_host_sort<merge_sort, std::int8_t, int, stable>(8192);
+  check_host_sort<radix_sort, __nv_bfloat16, float, descending>(8192);
+  check_host_sort<merge_sort, unsigned, int>(8192);
+  check_host_sort<radix_sort, double, int>(8192);
+  check_host_sort<merge_sort, __uint128_t, int, stable>(4096);
 }
 
 TEST_CASE("the library sorts with 8-byte values") {
-  check_host_sort<std::uint8_t, indices_t, stable>(2048);
-  check_host_sort<level, blob<8>, stable>(2048);
-  check_host_sort<float, indices_t, stable>(2048);
-  check_host_sort<std::uint64_t, double, stable, descending>(2048);
-  check_host_sort<__int128_t, indices_t, stable>(1024);
+  check_host_sort<radix_sort, std::uint8_t, indices_t>(8192);
+  check_host_sort<merge_sort, level, blob<8>, stable>(8192);
+  check_host_sort<radix_sort, float, indices_t>(8192);
+  check_host_sort<merge_sort, std::uint64_t, double, stable, descending>(8192);
+  check_host_sort<radix_sort, __int128_t, indices_t>(4096);
+}
+
+TEST_CASE("the library sorts by ranges of bits") {
+  check_host_bits<float>(20'000, {{0, 0}, {23, 31}, {0, 32}, {3, 27}, {32, 32}, {20, 32}});
+  check_host_bits<std::int64_t, descending>(20'000, {{60, 64}, {7, 50}, {0, 63}});
 }

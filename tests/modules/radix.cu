@@ -1,6 +1,5 @@
-// radix_rank and radix sort, against std::stable_sort on strings of bits that are spelled out here.
-#include <bitset>
-
+// radix_rank and radix sort, against std::stable_sort on strings of bits.
+#include "support/key_bits.hpp"
 #include "support/keyed_trial.cuh"
 
 using coop::indices_t;
@@ -22,45 +21,6 @@ struct long_key {
   double second;
   bool third;
 };
-
-/// A float's stored bits, as the manual reorders them.
-std::string float_bits(std::string bits, bool is_nan) {
-  if (is_nan) return bits.assign(bits.size(), '1');
-  if (bits[0] == '1' && bits.rfind('1') > 0) {
-    for (char& bit : bits) bit = bit == '0' ? '1' : '0';
-  } else {
-    bits[0] = '1';
-  }
-  return bits;
-}
-
-/// A key's bits as the manual defines them, from the highest.
-template <class Key>
-std::string bits_of(const Key& key) {
-  if constexpr (std::is_same_v<Key, reading>) {
-    return bits_of(key.sensor) + bits_of(key.value) + bits_of(key.time);
-  } else {
-    std::string bits;
-    for (const unsigned char byte : bytes_of(key)) bits.insert(0, std::bitset<8>{byte}.to_string());
-    if constexpr (is_float<Key>) {
-      bits = float_bits(bits, std::isnan(static_cast<float>(key)));
-    } else if (std::is_enum_v<Key> || cuda::std::is_signed_v<Key>) {
-      bits[0] = bits[0] == '1' ? '0' : '1';
-    }
-    return bits;
-  }
-}
-
-template <class Key>
-constexpr int bit_count = std::is_same_v<Key, reading> ? 104 : 8 * sizeof(Key);
-
-template <class Key>
-std::vector<std::string> ranges_of(const std::vector<Key>& keys, int begin, int end) {
-  const auto range_of = [=](const Key& key) { return bits_of(key).substr(bit_count<Key> - end, end - begin); };
-  std::vector<std::string> ranges(keys.size());
-  std::ranges::transform(keys, ranges.begin(), range_of);
-  return ranges;
-}
 
 template <class... Options>
 std::vector<int> order_of(const std::vector<std::string>& ranges) {

@@ -7,12 +7,12 @@
 
 #include <coop/backends/any_of/early_exit.cuh>
 #include <coop/backends/any_of/vote.cuh>
+#include <coop/backends/device_sort/providers.cuh>
 #include <coop/backends/exchange/providers.cuh>
 #include <coop/backends/load_store/providers.cuh>
 #include <coop/backends/merge_sort/cluster_merge.cuh>
 #include <coop/backends/merge_sort/comparison_providers.cuh>
 #include <coop/backends/merge_sort/indirect_sort.cuh>
-#include <coop/backends/merge_sort/pairwise_merge.cuh>
 #include <coop/backends/merge_sort/tag_network.cuh>
 #include <coop/backends/radix_rank/atomic_counters.cuh>
 #include <coop/backends/radix_rank/sorted_rank.cuh>
@@ -35,7 +35,11 @@ using builtin =
              providers::tiled_load, providers::direct_load, providers::tiled_store, providers::direct_store,  //
              providers::tiled_exchange, providers::shuffled_exchange,                                         //
              providers::tag_network, providers::indirect_sort, providers::shared_merge, providers::register_network,
-             providers::cluster_merge, providers::pairwise_merge,  //
+             providers::cluster_merge,  //
+             providers::digit_sort<merge_sort_family>, providers::sample_sort<merge_sort_family>,
+             providers::multiway_merge<merge_sort_family>, providers::gathering_sort<merge_sort_family>,  //
+             providers::digit_sort<radix_sort_family>, providers::sample_sort<radix_sort_family>,
+             providers::gathering_sort<radix_sort_family>,  //
              providers::short_vote_rank, providers::shared_counters, providers::thread_counters,
              providers::warp_counters, providers::sorted_rank, providers::long_vote_rank,  //
              providers::digit_passes, providers::sorted_bits,                              //
@@ -46,11 +50,12 @@ using builtin =
 #else
 
 #include <coop/backends/any_of/precompiled.hpp>
-#include <coop/backends/merge_sort/precompiled.hpp>
+#include <coop/backends/device_sort/precompiled.hpp>
 
 namespace coop {
 
-using builtin = registry<providers::precompiled_any_of, providers::precompiled_merge_sort>;
+using builtin = registry<providers::precompiled_any_of, providers::precompiled_sort<merge_sort_family>,
+                         providers::precompiled_sort<radix_sort_family>>;
 
 }  // namespace coop
 

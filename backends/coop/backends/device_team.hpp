@@ -25,26 +25,6 @@ struct device_team {
 /// Scratch that a provider for the device team receives is aligned to this many bytes.
 inline constexpr std::size_t device_scratch_alignment = 256;
 
-/// Lays arrays out in scratch, one after another. With no scratch it only adds up their sizes.
-class scratch_layout {
- public:
-  explicit scratch_layout(std::byte* scratch) : scratch_{scratch} {}
-
-  template <class T>
-  T* take(std::size_t count) {
-    T* array = scratch_ == nullptr ? nullptr : reinterpret_cast<T*>(scratch_ + bytes_);
-    bytes_ +=
-        ((count * sizeof(T)) + device_scratch_alignment - 1) / device_scratch_alignment * device_scratch_alignment;
-    return array;
-  }
-
-  [[nodiscard]] std::size_t bytes() const { return bytes_; }
-
- private:
-  std::byte* scratch_;
-  std::size_t bytes_ = 0;
-};
-
 /// A problem's provider, ready to run. `run` enqueues the work, and never synchronises.
 template <class Problem>
 struct device_solution {
@@ -60,7 +40,7 @@ device_solution<Problem> solution_on(const Problem& problem) {
   if constexpr (cuda::std::is_same_v<provider, no_provider>) {
     return {};
   } else {
-    return {provider::scratch_bytes(problem), &provider::template run<Arch, Problem>};
+    return {provider::template scratch_bytes<Arch>(problem), &provider::template run<Arch, Problem>};
   }
 }
 

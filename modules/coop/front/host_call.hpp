@@ -9,6 +9,7 @@
 #include <coop/backends/device_team.hpp>
 #include <coop/device.hpp>
 #include <coop/front/device_ranges.hpp>
+#include <coop/registry/device_count.hpp>
 
 namespace coop::detail {
 
@@ -19,6 +20,22 @@ class host_call {
       : operation_{operation}, gpu_{gpu}, count_{count} {}
 
   [[nodiscard]] cudaStream_t stream() const { return gpu_.stream(); }
+  [[nodiscard]] std::size_t count() const { return count_; }
+
+  template <class... Options>
+  device_count count_in(const Options&... options) {
+    device_count items{static_cast<std::int64_t>(count_)};
+    if constexpr (option_set<Options...>::template has<option_kind::stored_count>) {
+      const stored_count_t& stored = find_option<option_kind::stored_count>(options...);
+      items = {items.bound, stored.count, stored.is_wide, stored.is_signed};
+      if (stored.is_wide) {
+        add("valid_items", static_cast<const std::uint64_t*>(stored.count), 1, nullptr);
+      } else {
+        add("valid_items", static_cast<const std::uint32_t*>(stored.count), 1, nullptr);
+      }
+    }
+    return items;
+  }
 
   template <class Input>
   void reads(const char* name, Input& input) {

@@ -9,8 +9,9 @@
 
 namespace coop {
 
-/// An order that also maps keys to unsigned codes, as `key_format` describes: `encode`, `decode` and `rank`.
-/// `ties_are_identical` says that equal keys have equal bits, so that no one can tell whether their sort was stable.
+/// An order that also maps keys to unsigned codes, as `key_format` describes: `encode`, `decode` and `rank`. A rank has
+/// `bits()` bits, which are from `least_bits` to `most_bits`. `ties_are_identical` says that equal keys have equal
+/// bits, so that no one can tell whether their sort was stable.
 template <class Order>
 concept coded_order = requires {
   typename Order::code;
@@ -22,16 +23,19 @@ template <class Key, class Format>
 struct formatted_order {
   using code = detail::unsigned_of_size<sizeof(Key)>;
   static constexpr bool ties_are_identical = false;
+  static constexpr int least_bits = 8 * sizeof(Key);
+  static constexpr int most_bits = least_bits;
 
   Format format;
 
+  [[nodiscard]] COOP_HOST_DEVICE int bits() const { return most_bits; }
   [[nodiscard]] COOP_DEVICE code encode(const Key& key) const {
     return format().encode(detail::from_bytes<code>(&key));
   }
   [[nodiscard]] COOP_DEVICE code rank(const Key& key) const { return format().rank(detail::from_bytes<code>(&key)); }
   [[nodiscard]] COOP_DEVICE Key decode(code encoded) const {
-    const code bits = format().decode(encoded);
-    return detail::from_bytes<Key>(&bits);
+    const code decoded = format().decode(encoded);
+    return detail::from_bytes<Key>(&decoded);
   }
   COOP_DEVICE bool operator()(const Key& left, const Key& right) const { return rank(left) < rank(right); }
 };
@@ -51,12 +55,13 @@ struct constant_format {
 template <builtin_key Key, bool Descending = false>
 struct builtin_order : formatted_order<Key, detail::constant_format<Key, Descending>> {
   static constexpr bool ties_are_identical = !floating_key<Key>;
+  static constexpr bool descending = Descending;
 
   /// The key that comes last, NaNs aside.
   [[nodiscard]] COOP_DEVICE Key last_number() const {
-    const auto bits =
+    const auto last =
         cuda::std::is_same_v<Key, bool> ? this->format().last_number() & 1U : this->format().last_number();
-    return detail::from_bytes<Key>(&bits);
+    return detail::from_bytes<Key>(&last);
   }
 };
 

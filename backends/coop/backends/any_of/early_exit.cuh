@@ -120,7 +120,7 @@ struct early_exit {
   template <class Problem>
   static constexpr bool serves = true;
 
-  template <class Problem>
+  template <architecture Arch, class Problem>
   static std::size_t scratch_bytes(const Problem& problem) {
     return detail::search_tile<Problem>::tiles(problem) == 1 ? 0 : sizeof(detail::tile_counter);
   }

@@ -41,7 +41,7 @@ struct precompiled_any_of {
     return is_built;
   }();
 
-  template <class Problem>
+  template <architecture Arch, class Problem>
   static std::size_t scratch_bytes(const Problem& problem) {
     return detail::flag_search_bytes(detail::restated_search<detail::flag_search>(problem));
   }

@@ -88,6 +88,10 @@ COOP_DEVICE T fetch_add(T* address, T amount) {
   return atomicAdd(address, amount);
 }
 template <class T>
+COOP_DEVICE void raise_to(T* address, T least) {
+  atomicMax(address, least);
+}
+template <class T>
 COOP_DEVICE bool replace_if_equal(T* address, T expected, T desired) {
   return atomicCAS(address, expected, desired) == expected;
 }

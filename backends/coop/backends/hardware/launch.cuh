@@ -12,6 +12,20 @@ namespace coop::hardware {
 template <architecture Arch>
 inline constexpr bool can_overlap_kernels = Arch >= sm_90;
 
+template <architecture Arch>
+inline constexpr bool is_for_data_centres = Arch == sm_80 || (Arch >= sm_90 && Arch < architecture{110});
+
+// The limits of a multiprocessor, and of a block.
+template <architecture Arch>
+inline constexpr int most_resident_threads = is_for_data_centres<Arch> ? 2048
+                                             : Arch < sm_80            ? 1024
+                                                                       : 1536;
+template <architecture Arch>
+inline constexpr std::size_t most_shared_bytes = std::size_t{1024} * (Arch < sm_80                 ? 64
+                                                                      : !is_for_data_centres<Arch> ? 99
+                                                                      : Arch == sm_80              ? 163
+                                                                                                   : 227);
+
 struct launch_shape {
   dim3 blocks;
   dim3 threads;
@@ -56,19 +70,23 @@ void launch(void (*kernel)(Parameters...), const launch_shape& shape, std::type_
 #endif
 }
 
+inline int multiprocessors() {
+  int count = 3;
+#if !defined(COOP_EMULATOR)
+  check(cudaDeviceGetAttribute(&count, cudaDevAttrMultiProcessorCount, current_device()), "query the GPU");
+#endif
+  return count;
+}
+
 /// How many blocks of a kernel the current GPU runs at once.
 template <class... Parameters>
 int resident_blocks([[maybe_unused]] void (*kernel)(Parameters...), [[maybe_unused]] int threads) {
-#if defined(COOP_EMULATOR)
-  return 3;
-#else
-  int multiprocessors = 0;
-  int blocks = 0;
-  check(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, current_device()), "query the GPU");
+  int blocks = 1;
+#if !defined(COOP_EMULATOR)
   check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, reinterpret_cast<const void*>(kernel), threads, 0),
         "find a kernel's occupancy");
-  return multiprocessors * blocks;
 #endif
+  return multiprocessors() * blocks;
 }
 
 template <class List>

@@ -55,7 +55,7 @@ class prefix_maker {
   using code_items = thread_data<Code, items>;
 
   [[nodiscard]] COOP_DEVICE Code code_of_zero() const {
-    return problem_.order.encode(zeroed<typename Problem::key_type>());
+    return problem_.order.rank(zeroed<typename Problem::key_type>());
   }
 
   [[nodiscard]] COOP_DEVICE thread_data<word, items> with_invalid_last(const thread_data<word, items>& made) const {

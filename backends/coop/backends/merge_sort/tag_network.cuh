@@ -66,8 +66,11 @@ class tag_sort {
   COOP_DEVICE static thread_data<code, items> codes_of(const Problem& problem) {
     return make_items<items>([&](int index) -> code {
       if (!problem.is_valid(index)) return ~code{0};
-      return sortable_as_codes<Problem> ? problem.order.encode(problem.keys[index])
-                                        : problem.order.rank(problem.keys[index]);
+      if constexpr (sortable_as_codes<Problem>) {
+        return problem.order.encode(problem.keys[index]);
+      } else {
+        return problem.order.rank(problem.keys[index]);
+      }
     });
   }
 

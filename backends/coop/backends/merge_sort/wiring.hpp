@@ -9,13 +9,15 @@ struct wire_pair {
   int high;
 };
 
-/// Sorts any input: Batcher's merge exchange (Knuth, The Art of Computer Programming, 5.2.2, algorithm M).
-struct sorting_network {
+/// Batcher's merge exchange (Knuth, The Art of Computer Programming, 5.2.2, algorithm M), from its phase `FirstPhase`
+/// on.
+template <int FirstPhase>
+struct merge_exchange {
   template <class Connect>
   static constexpr void wire(int count, Connect& connect) {
     int top = 1;
     while (top * 2 < count) top *= 2;
-    for (int phase = top; phase > 0; phase /= 2) {
+    for (int phase = top < FirstPhase ? top : FirstPhase; phase > 0; phase /= 2) {
       for (int reach = 2 * top; reach > phase; reach /= 2) {
         const bool first = reach == 2 * top;
         const int distance = first ? phase : reach - phase;
@@ -26,6 +28,11 @@ struct sorting_network {
     }
   }
 };
+
+/// Sorts any input.
+using sorting_network = merge_exchange<1 << 30>;
+/// Sorts an input whose even wires are in order, and whose odd ones are.
+using interleaved_network = merge_exchange<1>;
 
 /// Sorts any input by comparing only neighbours, and so keeps equal items in their order.
 struct transposition_network {

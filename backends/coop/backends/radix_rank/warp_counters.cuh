@@ -1,6 +1,7 @@
 #pragma once
 
 #include <coop/backends/radix_rank/counting.cuh>
+#include <coop/backends/steps/draw_rank.cuh>
 
 namespace coop {
 namespace detail {
@@ -38,18 +39,10 @@ class warp_rank {
       hardware::fetch_add(&counters.at(rows[row], column), 1U);
     });
 
-    const word minus_one = 0U - (hardware::has_spare_multiplier<Arch> ? hardware::opaque_one() : 1);
+    const row_ranker<Problem::digit_bits, Arch, warp_team> ranker{warp};
     COOP_UNROLL
     for (int row = 0; row < items; ++row) {
-      word& counter = counters.at(rows[row], column);
-      const word first = counter;
-      // Nothing here waits for a result, and the hardware adds up equal digits in one turn.
-      if (row + 1 < items) {
-        warp.sync();
-        hardware::fetch_add(&counter, 1U);
-        warp.sync();
-      }
-      const auto rank = static_cast<int>(first) + hardware::count_ones(lanes_below_with(warp, rows[row], minus_one));
+      const int rank = ranker.draw(counters.at(rows[row], column), rows[row], row + 1 == items);
       if constexpr (items == 1) {
         problem.digits[0] = rank;
       } else {
@@ -62,22 +55,6 @@ class warp_rank {
       problem.digits = make_items<items>([&](int index) { return static_cast<int>(ranks[index]); });
     }
     problem.team.sync();
-  }
-
- private:
-  /// A vote for each bit is faster than the instruction for this, which takes a turn for each different digit.
-  COOP_DEVICE static hardware::lane_mask lanes_below_with(const warp_team& warp, word digit, word minus_one) {
-    const auto agreeing = [&](int bit) {
-      return bit < Problem::digit_bits ? hardware::lanes_agreeing(warp.mask(), digit, 1U << bit, minus_one)
-                                       : hardware::all_lanes;
-    };
-    hardware::lane_mask alike = lanes_below(warp);
-    COOP_UNROLL
-    for (int bit = 0; bit < Problem::digit_bits; bit += 2) {
-      const hardware::lane_mask on_first = agreeing(bit);
-      alike = hardware::common_bits(alike, on_first, agreeing(bit + 1));
-    }
-    return alike;
   }
 };
 

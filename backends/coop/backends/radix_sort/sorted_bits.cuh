@@ -1,28 +1,11 @@
 #pragma once
 
-#include <cuda/std/bit>
-
 #include <coop/backends/steps/delegate.cuh>
 #include <coop/backends/steps/rearrange.cuh>
 #include <coop/registry/families/radix.hpp>
 
 namespace coop {
 namespace detail {
-
-/// More bits than an integer holds, from the lowest word up.
-template <int Words>
-struct long_code {
-  word parts[Words];
-
-  COOP_DEVICE bool operator<(const long_code& other) const {
-    bool is_less = false;
-    COOP_UNROLL
-    for (int index = 0; index < Words; ++index) {
-      is_less = parts[index] == other.parts[index] ? is_less : parts[index] < other.parts[index];
-    }
-    return is_less;
-  }
-};
 
 template <class Key, class Value>
 struct key_and_value {
@@ -39,14 +22,10 @@ class bit_sort {
   static constexpr int items = Problem::items;
   static constexpr radix_sort_traits traits = Problem::traits;
 
-  static constexpr bool is_whole_key =
-      builtin_key<key> && Problem::has_fixed_range && Problem::most_bits == radix_bits<key>;
-  static constexpr int code_bytes = static_cast<int>(cuda::std::bit_ceil(unsigned{ceil_div(Problem::most_bits, 8)}));
-  static constexpr bool is_long = code_bytes > 16;
-  using code =
-      cuda::std::conditional_t<is_whole_key, key,
-                               cuda::std::conditional_t<is_long, long_code<ceil_div(max_of(Problem::most_bits, 1), 32)>,
-                                                        unsigned_of_size<min_of(code_bytes, 16)>>>;
+  using key_bits = typename Problem::key_bits;
+  static constexpr bool is_whole_key = key_bits::is_whole_key;
+  static constexpr bool is_long = key_bits::is_long;
+  using code = cuda::std::conditional_t<is_whole_key, key, typename key_bits::number>;
   using order =
       cuda::std::conditional_t<is_long, comparator_order<natural_less, traits.descending>,
                                builtin_order<cuda::std::conditional_t<is_long, word, code>, traits.descending>>;
@@ -91,9 +70,7 @@ class bit_sort {
     if constexpr (is_whole_key) {
       return problem.keys[index];
     } else {
-      const auto parts =
-          make_items<words_in<code>>([&](int part) { return problem.bits_of(problem.keys[index], 32 * part); });
-      return from_bytes<code>(&parts);
+      return key_bits{problem.range}.of(problem.keys[index]);
     }
   }
 

@@ -1,7 +1,6 @@
-// The merge_sort family: its problem inside a kernel, and its problem for the whole GPU.
+// The merge_sort family inside a kernel.
 #pragma once
 
-#include <cuda/std/cstdint>
 #include <cuda/std/type_traits>
 
 #include <coop/registry/team.hpp>
@@ -50,38 +49,6 @@ struct merge_sort_problem {
   /// The position in the tile of this thread's item `index`.
   [[nodiscard]] COOP_DEVICE int position(int index) const { return (team.rank() * Items) + index; }
   [[nodiscard]] COOP_DEVICE bool is_valid(int index) const { return !partial || position(index) < valid_items; }
-};
-
-/// An input that is read from memory or, where `data` is null, yields each item's position.
-template <class T>
-struct data_or_positions {
-  const T* data;
-
-  COOP_DEVICE T operator[](cuda::std::int64_t index) const { return data ? data[index] : static_cast<T>(index); }
-};
-
-/// Sort `count` items on the whole GPU. Inputs and outputs are indexed with `[]`. An output that is a pointer may be
-/// null, to discard it, or equal to its input; nothing is known about what other iterators touch.
-template <class Team, class Key, class Value, class KeysIn, class KeysOut, class ValuesIn, class ValuesOut, class Order,
-          bool Stable, class Registry>
-struct device_merge_sort_problem {
-  using family = merge_sort_family;
-  using registry = Registry;
-  using team_type = Team;
-  using key_type = Key;
-  using value_type = Value;
-  using order_type = Order;
-
-  static constexpr bool has_values = !cuda::std::is_same_v<Value, no_value>;
-  static constexpr bool stable = Stable;
-
-  Team team;
-  KeysIn keys_in;
-  KeysOut keys_out;
-  ValuesIn values_in;
-  ValuesOut values_out;
-  cuda::std::int64_t count;
-  Order order;
 };
 
 }  // namespace coop

@@ -1,8 +1,8 @@
 // The radix_rank and radix_sort families inside a kernel.
 #pragma once
 
+#include <coop/registry/bit_order.hpp>
 #include <coop/registry/families/merge_sort.hpp>
-#include <coop/registry/radix_key.hpp>
 
 namespace coop {
 
@@ -63,18 +63,6 @@ struct radix_rank_problem {
   }
 };
 
-/// The bits of a key from `Begin` to before `End`.
-template <int Begin, int End>
-struct fixed_bit_range {
-  static constexpr int begin = Begin;
-  static constexpr int end = End;
-};
-
-struct bit_range {
-  int begin;
-  int end;
-};
-
 struct radix_sort_traits {
   bool descending = false;
   bool partial = false;
@@ -95,8 +83,9 @@ struct radix_sort_problem {
   static constexpr int items = Items;
   static constexpr radix_sort_traits traits = Traits;
   static constexpr bool has_values = !cuda::std::is_same_v<Value, no_value>;
-  static constexpr bool has_fixed_range = !cuda::std::is_same_v<Range, bit_range>;
-  static constexpr int most_bits = has_fixed_range ? Range{}.end - Range{}.begin : detail::count_radix_bits<Key>();
+  using key_bits = detail::key_bits<Key, Range>;
+  static constexpr bool has_fixed_range = key_bits::is_fixed;
+  static constexpr int most_bits = key_bits::most_bits;
 
   Team team;
   thread_data<Key, Items> keys;
@@ -106,9 +95,7 @@ struct radix_sort_problem {
 
   /// The 32 bits of `key` that start `offset` bits into the range, with zeros for those beyond it.
   [[nodiscard]] COOP_DEVICE cuda::std::uint32_t bits_of(const Key& key, int offset) const {
-    const int left = range.end - range.begin - offset;
-    const cuda::std::uint32_t mask = left >= 32 ? ~0U : left <= 0 ? 0U : (1U << left) - 1;
-    return bits_from(key, left <= 0 ? 0 : range.begin + offset) & mask;
+    return key_bits{range}.word_at(key, offset);
   }
 };
 

@@ -1,61 +1,48 @@
-// The merge sort for code with no CUDA compiler: it erases a problem's types and calls into libcoop.a.
+// The sorts for code with no CUDA compiler: a provider erases a problem's types and calls into libcoop.a.
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <type_traits>
 
 #include <coop/backends/device_team.hpp>
-#include <coop/registry/families/merge_sort.hpp>
-#include <coop/registry/order.hpp>
+#include <coop/registry/families/device_sort.hpp>
 
 namespace coop {
 namespace detail {
 
-/// A stable sort of any built-in key that is as wide as `Bits`. The members are as in `device_merge_sort_problem`.
+/// A stable sort of any built-in key that is as wide as `Bits`. The members are as in `device_sort_problem`.
 template <class Bits>
-struct erased_merge_sort {
+struct erased_sort {
   cudaStream_t stream;
   const void* keys_in;
   void* keys_out;
-  const void* values_in;  ///< Null for positions.
+  const void* values_in;
   void* values_out;
   std::size_t value_bytes;  ///< 0, 4 or 8.
-  std::int64_t count;
+  device_count count;
   key_format<Bits> format;
+  bit_range range;
 
   [[nodiscard]] std::size_t scratch_bytes() const;
   void run(std::byte* scratch) const;
 };
-
-template <class T>
-const void* erased_input(const T* data) {
-  return data;
-}
-template <class T>
-const void* erased_input(const data_or_positions<T>& input) {
-  return input.data;
-}
 
 template <class Value>
 concept precompiled_value =
     std::is_same_v<Value, no_value> || ((sizeof(Value) == 4 || sizeof(Value) == 8) && alignof(Value) >= 4);
 
 template <class Problem>
-concept precompiled_problem =
-    coded_order<typename Problem::order_type> && precompiled_value<typename Problem::value_type> &&
-    std::is_pointer_v<decltype(Problem::keys_out)> && std::is_pointer_v<decltype(Problem::values_out)> &&
-    requires(const Problem& problem) {
-      detail::erased_input(problem.keys_in);
-      detail::erased_input(problem.values_in);
-    };
+concept precompiled_problem = builtin_key<typename Problem::key_type> && coded_order<typename Problem::order_type> &&
+                              precompiled_value<typename Problem::value_type> &&
+                              std::is_same_v<Problem, device_sort_problem<typename Problem::kind>>;
 
 }  // namespace detail
 
 namespace providers {
 
-struct precompiled_merge_sort {
-  using family = merge_sort_family;
+template <class Family>
+struct precompiled_sort {
+  using family = Family;
   static constexpr team_kind teams = team_kind::device;
   static constexpr architecture_range architectures{};
 
@@ -68,7 +55,7 @@ struct precompiled_merge_sort {
     return detail::precompiled_problem<Problem>;
   }();
 
-  template <class Problem>
+  template <architecture Arch, class Problem>
   static std::size_t scratch_bytes(const Problem& problem) {
     return erase(problem).scratch_bytes();
   }
@@ -79,16 +66,27 @@ struct precompiled_merge_sort {
   }
 
  private:
-  template <class Problem>
-  static detail::erased_merge_sort<typename Problem::order_type::code> erase(const Problem& problem) {
+  template <class Key, bool Descending>
+  static constexpr bit_range range_of(const builtin_order<Key, Descending>& /*order*/) {
+    return {0, radix_bits<Key>};
+  }
+
+  template <class Order>
+  static constexpr bit_range range_of(const Order& order) {
+    return {order.chosen.range.begin, order.chosen.range.end};
+  }
+
+  template <class Problem, class Key = typename Problem::key_type, class Bits = detail::unsigned_of_size<sizeof(Key)>>
+  static detail::erased_sort<Bits> erase(const Problem& problem) {
     return {.stream = problem.team.stream,
             .keys_in = problem.keys_in,
             .keys_out = problem.keys_out,
-            .values_in = detail::erased_input(problem.values_in),
+            .values_in = problem.values_in,
             .values_out = problem.values_out,
             .value_bytes = Problem::has_values ? sizeof(typename Problem::value_type) : 0,
             .count = problem.count,
-            .format = problem.order.format()};
+            .format = key_format<Bits>::template of<Key>(Problem::order_type::descending),
+            .range = range_of(problem.order)};
   }
 };
 

@@ -1,0 +1,108 @@
+// The policies of sorts that are not tuned, and what any policy must satisfy.
+#pragma once
+
+#include <cuda/std/bit>
+
+#include <coop/registry/families/device_sort.hpp>
+
+namespace coop {
+namespace detail {
+
+/// Larger keys and values stay where they are while their positions are sorted.
+inline constexpr int largest_moved_bytes = 32;
+
+template <class Family>
+constexpr sort_policy<Family> default_sort_policy(architecture arch, int key_bytes, int value_bytes) {
+  if (key_bytes > largest_moved_bytes) return default_sort_policy<Family>(arch, 4, 0);
+  if (value_bytes > largest_moved_bytes) return default_sort_policy<Family>(arch, key_bytes, 4);
+  const auto fitting = [](int room, int bytes, int most) {
+    const auto count = static_cast<int>(cuda::std::bit_floor(static_cast<unsigned>(room / bytes)));
+    return count < most ? count : most;
+  };
+  // Code for sm_80 and later may run on a GPU that gives a block only 99 KiB.
+  const int tile_items = fitting(arch < sm_80 ? 32768 : 65536, key_bytes > value_bytes ? key_bytes : value_bytes,
+                                 arch < sm_80 ? 4096 : 8192);
+  const int items = fitting(128, key_bytes, 16);
+  const bool is_wide = key_bytes > 4 || value_bytes > 4;
+  return {.threads_per_block = tile_items / items,
+          .items_per_thread = is_wide && items == 16 ? 12 : items,
+          .load_algorithm = transfer_method::transposed,
+          .load_modifier = cache_hint::all_levels,
+          .store_algorithm = transfer_method::transposed,
+          .blocks_per_multiprocessor = key_bytes <= 4 && value_bytes == 0 ? 2 : 1,
+          .binning_blocks = key_bytes <= 4 && value_bytes == 0 ? 3 : 2,
+          .partition_threads = 256,
+          .partition_items = fitting(128, key_bytes + value_bytes, 16),
+          .partition_blocks = key_bytes <= 4 && value_bytes == 0 ? 4 : 3,
+          .most_buckets = 256,
+          .bucket_percent = is_wide && items == 16 ? 67 : 50,
+          .merge_ways = 4,
+          .most_digit_bits = 16};
+}
+
+template <class Value>
+inline constexpr int value_bytes_of = cuda::std::is_same_v<Value, no_value> ? 0 : sizeof(Value);
+
+template <class Family, sort_policy<Family> Policy>
+constexpr bool check_policy() {
+  constexpr auto is_within = [](int number, int least, int most, int step = 1) {
+    return least <= number && number <= most && number % step == 0;
+  };
+  constexpr auto is_blocked = [](transfer_method method) { return method < transfer_method::striped; };
+  static_assert(is_within(Policy.threads_per_block, 32, 1024, 32),
+                "coop: the policy's threads_per_block must be a multiple of 32, up to 1024");
+  static_assert(is_within(Policy.items_per_thread, 1, 64), "coop: the policy's items_per_thread must be from 1 to 64");
+  static_assert(is_blocked(Policy.load_algorithm),
+                "coop: the policy's load_algorithm must be any, direct, vectorised or transposed");
+  static_assert(Policy.load_modifier <= cache_hint::streaming, "coop: the policy's load_modifier is no cache_hint");
+  static_assert(is_blocked(Policy.store_algorithm),
+                "coop: the policy's store_algorithm must be any, direct, vectorised or transposed");
+  static_assert(is_within(Policy.blocks_per_multiprocessor, 1, 16),
+                "coop: the policy's blocks_per_multiprocessor must be from 1 to 16");
+  static_assert(is_within(Policy.binning_blocks, 0, 16), "coop: the policy's binning_blocks must be from 0 to 16");
+  static_assert(is_within(Policy.partition_threads, 256, 1024, 32),
+                "coop: the policy's partition_threads must be a multiple of 32, from 256 to 1024");
+  static_assert(is_within(Policy.partition_items, 1, 64), "coop: the policy's partition_items must be from 1 to 64");
+  static_assert(is_within(Policy.partition_blocks, 1, 8), "coop: the policy's partition_blocks must be from 1 to 8");
+  static_assert(is_within(Policy.most_buckets, 4, 256), "coop: the policy's most_buckets must be from 4 to 256");
+  static_assert(is_within(Policy.bucket_percent, 10, 100), "coop: the policy's bucket_percent must be from 10 to 100");
+  static_assert(Policy.merge_ways == 2 || Policy.merge_ways == 4 || Policy.merge_ways == 8,
+                "coop: the policy's merge_ways must be 2, 4 or 8");
+  static_assert(is_within(Policy.most_digit_bits, 0, 128), "coop: the policy's most_digit_bits must be from 0 to 128");
+  return true;
+}
+
+}  // namespace detail
+
+template <class Key, class Value = no_value>
+constexpr merge_sort_policy default_merge_sort_policy(architecture arch) {
+  return detail::default_sort_policy<merge_sort_family>(arch, sizeof(Key), detail::value_bytes_of<Value>);
+}
+
+template <class Key, class Value = no_value>
+constexpr radix_sort_policy default_radix_sort_policy(architecture arch) {
+  return detail::default_sort_policy<radix_sort_family>(arch, sizeof(Key), detail::value_bytes_of<Value>);
+}
+
+namespace detail {
+
+/// The selector of a sort that is not tuned.
+template <class Family, class Key, class Value>
+struct default_sort_selector {
+  constexpr sort_policy<Family> operator()(architecture arch) const {
+    return default_sort_policy<Family>(arch, sizeof(Key), value_bytes_of<Value>);
+  }
+};
+
+template <class Selector, class Architectures>
+struct selected_policies;
+
+template <class Selector, int... CudaArchs>
+struct selected_policies<Selector, architecture_list<CudaArchs...>> {
+  using policy = decltype(Selector{}(sm_75));
+  static_assert((check_policy<typename policy::family, Selector{}(architecture{CudaArchs / 10})>() && ...));
+  using type = policy_table<policy, architecture_list<CudaArchs...>, Selector{}(architecture{CudaArchs / 10})...>;
+};
+
+}  // namespace detail
+}  // namespace coop

@@ -1,0 +1,102 @@
+// Sorting large items by their positions, so that they move only once.
+#pragma once
+
+#include <coop/backends/device_sort/default_policy.hpp>
+#include <coop/backends/device_sort/staging.cuh>
+
+namespace coop::detail {
+
+template <class Key, class Order>
+struct pointing_order {
+  const Key* keys;
+  Order order;
+
+  COOP_DEVICE bool operator()(word left, word right) const { return order(keys[left], keys[right]); }
+};
+
+/// The `Parts` parts of each item at `positions`.
+template <class Part, int Parts>
+struct gathered_parts {
+  const Part* parts;
+  const word* positions;
+
+  COOP_DEVICE Part operator[](int64_t index) const {
+    return parts[(int64_t{positions[index / Parts]} * Parts) + (index % Parts)];
+  }
+};
+
+/// An input that stays readable while the outputs are written.
+template <class T>
+class kept_input {
+  using part = access_unit<min_of(alignof(T), scratch_alignment)>;
+  static constexpr int parts = sizeof(T) / sizeof(part);
+
+ public:
+  const T* items = nullptr;
+
+  template <class Problem, class Input, class Output>
+  kept_input(const Problem& problem, const Input& input, const Output& output, kernel_chain& chain) {
+    if constexpr (std::is_pointer_v<Input> && std::is_pointer_v<decltype(Problem::keys_out)> &&
+                  std::is_pointer_v<decltype(Problem::values_out)>) {
+      items = input;
+      if (input != output || input == nullptr) return;
+      T* copy = chain.take<T>(problem.count.bound);
+      enqueue_copy(chain, problem, reinterpret_cast<const part*>(input), reinterpret_cast<part*>(copy), parts);
+      items = copy;
+    } else {
+      T* copy = chain.take<T>(problem.count.bound);
+      enqueue_copy(chain, problem, converted<T, Input>{input}, copy);
+      items = copy;
+    }
+  }
+
+  template <class Problem, class Output>
+  void gather(const Problem& problem, const word* positions, const Output& output, kernel_chain& chain) const {
+    if constexpr (!std::is_pointer_v<Output>) {
+      enqueue_copy(chain, problem, gathered_parts<T, 1>{items, positions}, output);
+    } else if (items == nullptr) {
+      if constexpr (std::is_integral_v<T>) enqueue_copy(chain, problem, positions, output);
+    } else if (output != nullptr) {
+      enqueue_copy(chain, problem, gathered_parts<part, parts>{reinterpret_cast<const part*>(items), positions},
+                   reinterpret_cast<part*>(output), parts);
+    }
+  }
+};
+
+struct gathering_plan {
+  template <architecture Arch, class Problem>
+  static void enqueue(const Problem& problem, kernel_chain& chain) {
+    using key = typename Problem::key_type;
+    if (problem.count.bound > int64_t{1} << 32U) throw error{"coop: at most 2^32 items of over 32 bytes can be sorted"};
+    word* positions = chain.take<word>(problem.count.bound);
+    const auto keep_values = [&] {
+      return kept_input<typename Problem::value_type>{problem, problem.values_in, problem.values_out, chain};
+    };
+    if constexpr (sizeof(key) > largest_moved_bytes) {
+      const kept_input<key> keys{problem, problem.keys_in, problem.keys_out, chain};
+      const pointing_order<key, typename Problem::order_type> order{keys.items, problem.order};
+      sort<Arch, word, no_value>(problem, converted<word, const word*>{nullptr}, positions, nullptr, order, chain);
+      if constexpr (Problem::has_values) keep_values().gather(problem, positions, problem.values_out, chain);
+      keys.gather(problem, positions, problem.keys_out, chain);
+    } else {
+      const auto values = keep_values();
+      sort<Arch, key, word>(problem, problem.keys_in, problem.keys_out, positions, problem.order, chain);
+      values.gather(problem, positions, problem.values_out, chain);
+    }
+  }
+
+ private:
+  template <architecture Arch, class Key, class Value, class Problem, class KeysIn, class KeysOut, class Order>
+  static void sort(const Problem& whole, KeysIn keys, KeysOut keys_out, Value* positions, const Order& order,
+                   kernel_chain& chain) {
+    using kind = sort_kind<typename Problem::team_type, Key, Value, Order, Problem::stable, typename Problem::policies,
+                           typename Problem::registry>;
+    device_sort_problem<kind, KeysIn, KeysOut> part{{},      whole.team, keys,        keys_out,
+                                                    nullptr, positions,  whole.count, order};
+    const auto solution = solution_on<Arch>(part);
+    auto* scratch = chain.take<std::byte>(solution.scratch_bytes);
+    if (chain.enqueues()) solution.run(part, scratch);
+  }
+};
+
+}  // namespace coop::detail

@@ -1,0 +1,92 @@
+// The ranges that a pass works on, cut into chunks of one block's work.
+#pragma once
+
+#include <coop/backends/device_sort/arrays.cuh>
+#include <coop/registry/families/device_sort.hpp>
+
+namespace coop::detail {
+
+COOP_DEVICE int64_t read_count(const device_count& count) {
+  if (count.stored == nullptr) return count.bound;
+  const int64_t stored = count.is_wide     ? *static_cast<const int64_t*>(count.stored)
+                         : count.is_signed ? int64_t{*static_cast<const cuda::std::int32_t*>(count.stored)}
+                                           : int64_t{*static_cast<const word*>(count.stored)};
+  if (stored < 0 || stored > count.bound) hardware::trap("coop: valid_items is negative or exceeds the keys");
+  return stored;
+}
+
+struct item_range {
+  int64_t begin;
+  int64_t count;
+};
+
+struct listed_range {
+  item_range items;
+  int first_chunk;
+  int chunks;
+};
+
+struct range_chunk {
+  int range_index;
+  listed_range range;
+  int index;  ///< Within the range.
+  item_range items;
+};
+
+/// It must be zeros before the first range is appended.
+struct list_size {
+  unsigned long long ranges_and_chunks;  ///< In one number, so that one addition reserves both.
+  unsigned long long longest;
+};
+
+/// Ranges in device memory, in any order, which an earlier kernel appended. Without that memory, it is one range from
+/// zero to `whole`.
+struct range_list {
+  device_count whole;
+  int64_t chunk_items;
+  list_size* size = nullptr;
+  listed_range* ranges = nullptr;
+  int* range_of_chunk = nullptr;
+
+  [[nodiscard]] COOP_DEVICE int range_count() const {
+    if (size == nullptr) return read_count(whole) == 0 ? 0 : 1;
+    return static_cast<int>(size->ranges_and_chunks >> 32U);
+  }
+
+  [[nodiscard]] COOP_DEVICE int chunk_count() const {
+    return size == nullptr ? range(0).chunks : static_cast<int>(size->ranges_and_chunks);
+  }
+
+  [[nodiscard]] COOP_DEVICE listed_range range(int index) const {
+    if (size != nullptr) return ranges[index];
+    const int64_t count = read_count(whole);
+    return {{0, count}, 0, chunks_in(count)};
+  }
+
+  [[nodiscard]] COOP_DEVICE range_chunk chunk(int index) const {
+    const int owner = size == nullptr ? 0 : range_of_chunk[index];
+    const listed_range found = range(owner);
+    const int64_t skipped = (index - found.first_chunk) * chunk_items;
+    return {owner,
+            found,
+            index - found.first_chunk,
+            {found.items.begin + skipped, min_of(found.items.count - skipped, chunk_items)}};
+  }
+
+  COOP_DEVICE void append(const item_range& items) const {
+    const int chunks = chunks_in(items.count);
+    const auto before = hardware::fetch_add(&size->ranges_and_chunks, (1ULL << 32U) + chunks);
+    hardware::raise_to<unsigned long long>(&size->longest, items.count);
+    const auto index = static_cast<int>(before >> 32U);
+    const auto first_chunk = static_cast<int>(before);
+    ranges[index] = {items, first_chunk, chunks};
+    for (int chunk = 0; chunk < chunks; ++chunk) range_of_chunk[first_chunk + chunk] = index;
+  }
+
+ private:
+  [[nodiscard]] COOP_DEVICE int chunks_in(int64_t count) const {
+    return static_cast<int>(ceil_div<cuda::std::uint64_t>(count, chunk_items));
+  }
+};
+
+}  // namespace coop::detail

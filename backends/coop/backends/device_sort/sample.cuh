@@ -1,0 +1,189 @@
+// Choosing how to divide each range, from a sample of its keys.
+#pragma once
+
+#include <coop/backends/device_sort/bucket_sink.cuh>
+#include <coop/backends/device_sort/labellers.cuh>
+#include <coop/backends/steps/team_reduce.cuh>
+
+namespace coop::detail {
+
+/// The divider of a sample sort.
+template <class Key, class Order, class Policies>
+struct sampled_divider {
+  using key_type = Key;
+  using policies = Policies;
+  using division = range_division<Key, Order>;
+  static constexpr bool stores_labels = true;
+  static constexpr cuda::std::size_t shared_bytes = sizeof(division::splitters);
+
+  division* divisions;
+  label* labels;
+  bucket_sink sink;
+  Order order;
+
+  template <class Use>
+  COOP_DEVICE void with_labeller(int range, Use use) const {
+    if constexpr (coded_order<Order>) {
+      if (divisions[range].is_even) {
+        use(cheap_labeller<slicing>{{divisions[range].slices, order}});
+        return;
+      }
+    }
+    use(splitter_labeller<Key, Order>{divisions[range], order, labels});
+  }
+
+  COOP_DEVICE void hand_on(int range, int bucket, const item_range& items) const {
+    sink.take(items, !divisions[range].is_even && divisions[range].is_uniform[bucket]);
+  }
+
+ private:
+  struct slicing {
+    decltype(division::slices) slices;
+    const Order& order;
+
+    COOP_DEVICE word operator()(const Key& key) const { return slices.slice_of(order.rank(key)); }
+  };
+};
+
+struct sampling {
+  int most_buckets;
+  int bucket_items;  ///< The mean to aim for.
+  int samples_per_bucket;
+};
+
+template <class Divider, class Registry, architecture Arch>
+class range_sampler : public tile_shape<typename Divider::policies, Arch> {
+  using shape = tile_shape<typename Divider::policies, Arch>;
+  using team = typename shape::team;
+  using key = typename Divider::key_type;
+  using order_type = decltype(Divider::order);
+  using division = typename Divider::division;
+  using probes = probing<key, order_type>;
+  using probe = typename probes::probe;
+  static constexpr int items = shape::items;
+  static constexpr int warp_items = min_of(+warp_size, shape::threads) * items;
+
+  using sort_problem = merge_sort_problem<team, probe, no_value, items, typename probes::probe_order,
+                                          sort_traits{.partial = true}, Registry>;
+  using sample_tile = vector_tile<probe, team, items>;
+  using least_pair = least_of_each<probe, 2>;
+  static constexpr cuda::std::size_t counter_bytes = sizeof(word) * label_count;
+
+ public:
+  static constexpr cuda::std::size_t shared_bytes =
+      max_of(max_of(step_bytes<sort_problem>, sample_tile::bytes()),
+             counter_bytes + team_reduce_bytes<team, pack<probe, 2>, least_pair>());
+
+  COOP_DEVICE static void divide(const item_range& range, const key* keys, const order_type& order,
+                                 const sampling& wanted, division& made) {
+    const team block{hardware::thread_index().x};
+    constexpr int64_t least_buckets = 4;
+    const auto buckets = static_cast<int>(min_of<int64_t>(
+        max_of(ceil_div<int64_t>(range.count, wanted.bucket_items), least_buckets), wanted.most_buckets));
+    const int count = min_of(ceil_div(buckets * wanted.samples_per_bucket, +warp_items) * warp_items, +shape::size);
+    const bool has_samples = block.rank() * items < count;
+    sort_problem samples{block,
+                         make_items<items>([&](int index) -> probe {
+                           const int64_t position = has_samples ? draw(block, index, count, range.count) : 0;
+                           return probes::probe_of(wide_pointer<const key>{keys}[range.begin + position], order);
+                         }),
+                         {},
+                         probes::order_of(order),
+                         count};
+
+    bool is_even = false;
+    if constexpr (coded_order<order_type>) is_even = try_slices(samples, has_samples, buckets, made);
+    if (block.rank() == 0) {
+      made.is_even = is_even;
+      made.buckets = buckets;
+    }
+    if (is_even) return;
+    delegate<Arch>(samples, hardware::dynamic_shared());
+    pick_splitters(samples, buckets, made);
+  }
+
+ private:
+  /// A few neighbours, which cost one access, from a fixed but scattered place in each equal part of the range.
+  COOP_DEVICE static int64_t draw(const team& block, int index, int samples, int64_t count) {
+    constexpr unsigned neighbours = 4;
+    const unsigned sample = (block.thread / warp_size * warp_items) + (index * warp_size) + (block.thread % warp_size);
+    const word part = sample / neighbours;
+    word hash = (part + static_cast<word>(count)) * 0x9E3779B1U;
+    hash = (hash ^ (hash >> 15U)) * 0x85EBCA77U;
+    const word width = ~word{0} / (static_cast<word>(samples) / neighbours);
+    const cuda::std::uint64_t fraction = (part * width) + static_cast<word>((cuda::std::uint64_t{hash} * width) >> 32U);
+    const auto first = (fraction * (count >> 32U)) + ((fraction * static_cast<word>(count)) >> 32U);
+    return min_of(static_cast<int64_t>((first & ~cuda::std::uint64_t{neighbours - 1}) + (sample % neighbours)),
+                  count - 1);
+  }
+
+  /// Whether no even slice of the samples' range has more of them than chance explains.
+  COOP_DEVICE static bool try_slices(const sort_problem& samples, bool has_samples, int buckets, division& made) {
+    const team& block = samples.team;
+    auto* counters = reinterpret_cast<word*>(hardware::dynamic_shared());
+    for (int bucket = block.rank(); bucket < label_count; bucket += team::size) counters[bucket] = 0;
+    pack<probe, 2> ends = least_pair::identity();
+    COOP_UNROLL
+    for (int index = 0; index < items; ++index)
+      ends = least_pair{}(ends, {{samples.keys[index], ~samples.keys[index]}});
+    block.sync();
+    ends = team_reduce<Arch, true, false>(block, ends, least_pair{}, team::size,
+                                          hardware::dynamic_shared() + counter_bytes);
+    const auto slices = even_slices<probe>::between(ends[0], ~ends[1], buckets);
+    COOP_UNROLL
+    for (int index = 0; index < items; ++index) {
+      if (has_samples) hardware::fetch_add(counters + slices.slice_of(samples.keys[index]), 1U);
+    }
+    block.sync();
+
+    const int mean = ceil_div(samples.valid_items, buckets);
+    bool is_crowded = slices.high - slices.low < static_cast<probe>(buckets);
+    for (int bucket = block.rank(); bucket < buckets; bucket += team::size) {
+      constexpr int deviations = 5;
+      const int excess = max_of(static_cast<int>(counters[bucket]) - mean, 0);
+      is_crowded = is_crowded || excess * excess > deviations * deviations * mean;
+    }
+    if (block.rank() == 0) made.slices = slices;
+    return !block.any(is_crowded);
+  }
+
+  COOP_DEVICE static void pick_splitters(const sort_problem& sorted, int buckets, division& made) {
+    const team& block = sorted.team;
+    const sample_tile tile{block, hardware::dynamic_shared()};
+    tile.write_blocked(sorted.keys);
+    block.sync();
+    // The tree is filled up with copies of the last one.
+    const auto splitter_above = [&](int bucket) {
+      return tile.read((min_of(bucket, buckets - 2) + 1) * sorted.valid_items / buckets);
+    };
+    const int leaves = static_cast<int>(cuda::std::bit_ceil(static_cast<unsigned>(buckets)));
+    bool has_equal = false;
+    for (int bucket = block.rank(); bucket < leaves; bucket += team::size) {
+      const probe above = splitter_above(bucket);
+      made.splitters[division::node_above(leaves + bucket)] = {{above}};
+      const bool is_uniform = bucket > 0 && bucket < buckets - 1 && !sorted.order(splitter_above(bucket - 1), above);
+      made.is_uniform[bucket] = is_uniform;
+      has_equal = has_equal || is_uniform;
+    }
+    has_equal = block.any(has_equal);
+    if (block.rank() == 0) made.has_equal_splitters = has_equal;
+  }
+};
+
+template <class Divider, class Registry>
+using own_range_sampler = range_sampler<Divider, Registry, kernel_architecture<Divider>()>;
+
+/// The first one of a sort also clears its `counters`.
+template <class Divider, class Registry>
+__global__ void __launch_bounds__((own_range_sampler<Divider, Registry>::threads))
+    sample_ranges(range_list ranges, const typename Divider::key_type* keys, Divider divider, sampling wanted,
+                  sort_counters* counters) {
+  follow_chain();
+  const int index = own_block();
+  if (counters != nullptr && index == 0 && hardware::thread_index().x == 0) *counters = {};
+  if (index >= ranges.range_count()) return;
+  own_range_sampler<Divider, Registry>::divide(ranges.range(index).items, keys, divider.order, wanted,
+                                               divider.divisions[index]);
+}
+
+}  // namespace coop::detail

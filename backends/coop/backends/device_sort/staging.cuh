@@ -1,0 +1,117 @@
+// Giving a sort plain arrays to work in, whatever iterators it reads and writes.
+#pragma once
+
+#include <type_traits>
+
+#include <coop/backends/device_sort/chain.cuh>
+
+namespace coop::detail {
+
+struct copy_shape {
+  static constexpr int threads = 256;
+  static constexpr int items = 4;
+  static constexpr cuda::std::size_t shared_bytes = 0;
+};
+
+/// Copies `parts` elements for each of `count` items.
+template <class Architectures, class Input, class Output>
+__global__ void __launch_bounds__(copy_shape::threads)
+    copy_items(Input from, Output to, device_count count, int parts) {
+  follow_chain();
+  const int64_t end = read_count(count) * parts;
+  const int64_t own =
+      (int64_t{hardware::block_index()} * copy_shape::threads * copy_shape::items) + hardware::thread_index().x;
+  COOP_UNROLL
+  for (int index = 0; index < copy_shape::items; ++index) {
+    const int64_t position = own + (index * copy_shape::threads);
+    if (position < end) to[position] = from[position];
+  }
+}
+
+template <class Problem, class Input, class Output>
+void enqueue_copy(kernel_chain& chain, const Problem& problem, Input from, Output to, int parts = 1) {
+  chain.launch<copy_shape>(copy_items<typename Problem::team_type::architectures, Input, Output>,
+                           ceil_div<int64_t>(problem.count.bound * parts, copy_shape::threads * copy_shape::items),
+                           from, to, problem.count, parts);
+}
+
+/// Any input, as an iterator that yields `T`. A null pointer yields positions.
+template <class T, class Input>
+struct converted {
+  mutable Input input;
+
+  COOP_DEVICE T operator[](int64_t index) const {
+    if constexpr (std::is_pointer_v<Input> && (sizeof(T) == 4 || sizeof(T) == 8)) {
+      if (input == nullptr) return from_bytes<T>(&index);
+    }
+    return input[index];
+  }
+};
+
+/// An iterator might touch any memory, so it is read before the sort writes anything, or written after all is read.
+template <class Problem>
+class staging {
+  using key = typename Problem::key_type;
+  using value = typename Problem::value_type;
+  static constexpr bool copies_in =
+      !std::is_pointer_v<decltype(Problem::keys_in)> || !std::is_pointer_v<decltype(Problem::values_in)>;
+
+ public:
+  /// Where the items are after `copy_in`.
+  static constexpr place first = copies_in ? place::spare : place::input;
+  sort_places<typename Problem::kind> places{};
+
+  staging(const Problem& problem, bool needs_spare, kernel_chain& chain) : problem_{problem} {
+    const int64_t count = problem.count.bound;
+    if constexpr (!copies_in) places.input = {problem.keys_in, problem.values_in};
+    places.output.keys = array_for<key>(problem.keys_out, chain);
+    if constexpr (Problem::has_values) places.output.values = array_for<value>(problem.values_out, chain);
+    if (!needs_spare && !copies_in) return;
+    places.spare.keys = chain.take<key>(count);
+    if constexpr (Problem::has_values) places.spare.values = chain.take<value>(count);
+  }
+
+  [[nodiscard]] bool is_in_place() const {
+    return places.input.keys == places.output.keys ||
+           (Problem::has_values && places.input.values == places.output.values);
+  }
+
+  void copy_in(kernel_chain& chain) const {
+    if constexpr (copies_in) {
+      read(chain, problem_.keys_in, places.spare.keys);
+      if constexpr (Problem::has_values) read(chain, problem_.values_in, places.spare.values);
+    }
+  }
+
+  /// Ends a sort whose items are in `from`.
+  void copy_out(kernel_chain& chain, place from = place::output) const {
+    write(chain, places.from(from).keys, problem_.keys_out, from);
+    if constexpr (Problem::has_values) write(chain, places.from(from).values, problem_.values_out, from);
+  }
+
+ private:
+  template <class T, class Output>
+  T* array_for(const Output& output, kernel_chain& chain) const {
+    if constexpr (std::is_pointer_v<Output>) {
+      if (output != nullptr) return output;
+    }
+    return chain.take<T>(problem_.count.bound);
+  }
+
+  template <class T, class Input>
+  void read(kernel_chain& chain, const Input& input, T* array) const {
+    enqueue_copy(chain, problem_, converted<T, Input>{input}, array);
+  }
+
+  template <class T, class Output>
+  void write(kernel_chain& chain, const T* array, const Output& output, place from) const {
+    if constexpr (std::is_pointer_v<Output>) {
+      if (output == nullptr || from == place::output) return;
+    }
+    enqueue_copy(chain, problem_, array, output);
+  }
+
+  const Problem& problem_;
+};
+
+}  // namespace coop::detail

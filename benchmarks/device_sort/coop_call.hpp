@@ -1,0 +1,38 @@
+// A workload's call of coop.
+#pragma once
+
+#include <coop/merge_sort.cuh>
+#include <coop/radix_sort.cuh>
+
+#include "contest.hpp"
+
+namespace bench::device_sort {
+
+template <class Workload, class... Options>
+void sort_with_coop(sort_call& call) {
+  using key = typename Workload::key;
+  const coop::device gpu;
+  const coop::counted keys{static_cast<const key*>(call.keys), call.count};
+  const coop::counted keys_out{static_cast<key*>(call.keys_out), call.count};
+  const coop::counted values{call.values, call.count};
+  const auto values_out = [&] {
+    if constexpr (Workload::pairs) {
+      return coop::counted{call.values_out, call.count};
+    } else {
+      return coop::discard;
+    }
+  }();
+  const auto sort = [&](auto scratch) {
+    if constexpr (Workload::sort == family::radix) {
+      coop::radix_sort_pairs(gpu, keys, values, keys_out, values_out, scratch, Options{}...);
+    } else if constexpr (Workload::stable) {
+      coop::merge_sort_pairs(gpu, keys, values, keys_out, values_out, coop::by(opaque_less{}), coop::stable, scratch,
+                             Options{}...);
+    } else {
+      coop::merge_sort_pairs(gpu, keys, values, keys_out, values_out, coop::by(opaque_less{}), scratch, Options{}...);
+    }
+  };
+  call.scratch == nullptr ? sort(coop::scratch_size(call.bytes)) : sort(coop::scratch(call.scratch, call.bytes));
+}
+
+}  // namespace bench::device_sort
