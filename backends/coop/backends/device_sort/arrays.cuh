@@ -61,7 +61,8 @@ class wide_pointer {
   };
 
   COOP_DEVICE explicit wide_pointer(T* first)
-      : wide_pointer{first, widest == alignof(T) || reinterpret_cast<cuda::std::uintptr_t>(first) % widest == 0} {}
+      : wide_pointer{hardware::in_global_memory(first),
+                     widest == alignof(T) || reinterpret_cast<cuda::std::uintptr_t>(first) % widest == 0} {}
 
   COOP_DEVICE wide_pointer operator+(int64_t offset) const { return {first_ + offset, is_wide_}; }
 

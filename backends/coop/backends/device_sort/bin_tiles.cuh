@@ -14,15 +14,24 @@ template <class Kind, architecture Arch>
 COOP_HOST_DEVICE constexpr bool bins_tiles() {
   using sorter = tile_sorter<Kind, Arch>;
   using provider = typename sorter::provider;
-  return coded_order<typename Kind::order_type> && sorter::policy.binning_blocks > 0 &&
-         sorter::policy.items_per_thread % 4 == 0 &&
+  return coded_order<typename Kind::order_type> && sorter::policy.binning_threads > 0 &&
          (cuda::std::is_same_v<provider, providers::tag_network> ||
           cuda::std::is_same_v<provider, providers::shared_merge>);
 }
 
+template <class Policies, architecture Arch>
+struct binning_shape {
+  using sorted_shape = tile_shape<Policies, Arch>;
+  static constexpr int threads = max_of(sorted_shape::policy.binning_threads, +warp_size);
+  static constexpr int items = ceil_div(sorted_shape::size, 4 * threads) * 4;
+  static constexpr int size = threads * items;
+  static constexpr cache_hint hint = sorted_shape::hint;
+  using team = block_team<threads>;
+};
+
 template <class Kind, architecture Arch>
-class tile_binner : public tile_shape<typename Kind::policies, Arch> {
-  using shape = tile_shape<typename Kind::policies, Arch>;
+class tile_binner : public binning_shape<typename Kind::policies, Arch> {
+  using shape = binning_shape<typename Kind::policies, Arch>;
   using team = typename shape::team;
   using key = typename Kind::key_type;
   using value = typename Kind::value_type;
@@ -50,7 +59,7 @@ class tile_binner : public tile_shape<typename Kind::policies, Arch> {
  public:
   static constexpr cuda::std::size_t shared_bytes =
       binner::bytes + range_bytes + (is_bare ? 0 : max_of(sizeof(key), sizeof(value)) * shape::size);
-  static constexpr int blocks = resident_limit<Arch>(shape::policy.binning_blocks, shape::threads, shared_bytes);
+  static constexpr int blocks = resident_limit<Arch>(max_of(1024 / shape::threads, 1), shape::threads, shared_bytes);
 
   COOP_DEVICE tile_binner(const team& block, const listed_tile& tile, const sort_places<Kind>& places,
                           const order_type& order)
@@ -62,7 +71,7 @@ class tile_binner : public tile_shape<typename Kind::policies, Arch> {
     // The tile before may still be leaving.
     block_.sync();
     bins_.clear();
-    thread_data<code, items> codes;
+    thread_data<code, items> codes{};
     pack<code, 2> ends = least_pair::identity();
     bool is_ambiguous = false;
     share_.for_each([&](int index, int position) {
@@ -108,7 +117,7 @@ class tile_binner : public tile_shape<typename Kind::policies, Arch> {
 
   template <class T, class Load>
   [[nodiscard]] COOP_DEVICE thread_data<words<words_in<T>>, items> gather(Load load_group) const {
-    thread_data<words<words_in<T>>, items> loaded;
+    thread_data<words<words_in<T>>, items> loaded{};
     share_.for_groups([&](int first, const group& own) {
       const auto rows = load_group(own);
       COOP_UNROLL
@@ -117,13 +126,12 @@ class tile_binner : public tile_shape<typename Kind::policies, Arch> {
     return loaded;
   }
 
-  [[nodiscard]] COOP_DEVICE bool sort_codes(thread_data<word, items>& codes, word least, word span) const {
-    share_.for_each([&](int index, int /*position*/) { codes[index] -= least; });
-    if (!bins_.template sort<true>(codes, span)) return false;
+  [[nodiscard]] COOP_DEVICE bool sort_codes(const thread_data<word, items>& codes, word least, word span) const {
+    if (!bins_.template sort<true>(codes, least, span)) return false;
     share_.for_groups([&](int /*first*/, const group& own) {
       own.store(to_.keys + tile_.begin, make_items<share_type::rows>([&](int row) {
                   const word sorted = (&bins_.sorted().at(own.own))[row * binner::row_cells];
-                  return order_.decode(static_cast<typename order_type::code>(sorted + least));
+                  return order_.decode(static_cast<typename order_type::code>(sorted));
                 }));
     });
     return true;
@@ -136,16 +144,16 @@ class tile_binner : public tile_shape<typename Kind::policies, Arch> {
     const auto tag_of = [&](code above_least, int position) {
       return hardware::multiply_add(static_cast<word>(above_least >> dropped), positions, position);
     };
-    thread_data<word, items> tags;
+    thread_data<word, items> tags{};
     share_.for_each([&](int index, int position) { tags[index] = tag_of(codes[index] - least, position); });
-    if (!bins_.template sort<false>(tags, tag_of(span, tile_.count))) return false;
+    if (!bins_.template sort<false>(tags, 0, tag_of(span, tile_.count))) return false;
 
-    thread_data<words<words_in<value>>, items> values;
+    thread_data<words<words_in<value>>, items> values{};
     if constexpr (Kind::has_values) {
       values = gather<value>(
           [&](const group& own) { return own.template load_values<shape::hint>(from_.values, tile_.begin); });
     }
-    thread_data<move, items> moves;
+    thread_data<move, items> moves{};
     share_.for_groups([&](int first, const group& own) {
       const auto found = find_moves(own, positions, dropped != 0);
       COOP_UNROLL

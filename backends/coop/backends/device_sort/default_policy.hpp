@@ -30,7 +30,7 @@ constexpr sort_policy<Family> default_sort_policy(architecture arch, int key_byt
           .load_modifier = cache_hint::all_levels,
           .store_algorithm = transfer_method::transposed,
           .blocks_per_multiprocessor = key_bytes <= 4 && value_bytes == 0 ? 2 : 1,
-          .binning_blocks = key_bytes <= 4 && value_bytes == 0 ? 3 : 2,
+          .binning_threads = 256,
           .partition_threads = 256,
           .partition_items = fitting(128, key_bytes + value_bytes, 16),
           .partition_blocks = key_bytes <= 4 && value_bytes == 0 ? 4 : 3,
@@ -59,7 +59,8 @@ constexpr bool check_policy() {
                 "coop: the policy's store_algorithm must be any, direct, vectorised or transposed");
   static_assert(is_within(Policy.blocks_per_multiprocessor, 1, 16),
                 "coop: the policy's blocks_per_multiprocessor must be from 1 to 16");
-  static_assert(is_within(Policy.binning_blocks, 0, 16), "coop: the policy's binning_blocks must be from 0 to 16");
+  static_assert(is_within(Policy.binning_threads, 0, 1024, 32),
+                "coop: the policy's binning_threads must be a multiple of 32, up to 1024");
   static_assert(is_within(Policy.partition_threads, 256, 1024, 32),
                 "coop: the policy's partition_threads must be a multiple of 32, from 256 to 1024");
   static_assert(is_within(Policy.partition_items, 1, 64), "coop: the policy's partition_items must be from 1 to 64");

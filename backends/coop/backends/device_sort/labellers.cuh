@@ -55,7 +55,7 @@ struct even_slices {
   /// Codes beyond the ends go to the first and the last slice.
   [[nodiscard]] COOP_DEVICE word slice_of(Code code) const {
     const auto step = static_cast<word>((min_of(max_of(code, low), high) - low) >> shift);
-    return static_cast<word>((cuda::std::uint64_t{step} * scale) >> 32U);
+    return hardware::multiply_high(step, scale);
   }
 };
 

@@ -6,13 +6,18 @@
 
 namespace coop::detail {
 
+/// For use after `read_count`.
+COOP_DEVICE int64_t reread_count(const device_count& count) {
+  return count.stored == nullptr ? count.bound
+         : count.is_wide         ? *static_cast<const int64_t*>(count.stored)
+         : count.is_signed       ? int64_t{*static_cast<const cuda::std::int32_t*>(count.stored)}
+                                 : int64_t{*static_cast<const word*>(count.stored)};
+}
+
 COOP_DEVICE int64_t read_count(const device_count& count) {
-  if (count.stored == nullptr) return count.bound;
-  const int64_t stored = count.is_wide     ? *static_cast<const int64_t*>(count.stored)
-                         : count.is_signed ? int64_t{*static_cast<const cuda::std::int32_t*>(count.stored)}
-                                           : int64_t{*static_cast<const word*>(count.stored)};
-  if (stored < 0 || stored > count.bound) hardware::trap("coop: valid_items is negative or exceeds the keys");
-  return stored;
+  const int64_t items = reread_count(count);
+  if (items < 0 || items > count.bound) hardware::trap("coop: valid_items is negative or exceeds the keys");
+  return items;
 }
 
 struct item_range {
@@ -54,12 +59,12 @@ struct range_list {
   }
 
   [[nodiscard]] COOP_DEVICE int chunk_count() const {
-    return size == nullptr ? range(0).chunks : static_cast<int>(size->ranges_and_chunks);
+    return size == nullptr ? chunks_in(read_count(whole)) : static_cast<int>(size->ranges_and_chunks);
   }
 
   [[nodiscard]] COOP_DEVICE listed_range range(int index) const {
     if (size != nullptr) return ranges[index];
-    const int64_t count = read_count(whole);
+    const int64_t count = reread_count(whole);
     return {{0, count}, 0, chunks_in(count)};
   }
 

@@ -111,7 +111,7 @@ class range_sampler : public tile_shape<typename Divider::policies, Arch> {
     word hash = (part + static_cast<word>(count)) * 0x9E3779B1U;
     hash = (hash ^ (hash >> 15U)) * 0x85EBCA77U;
     const word width = ~word{0} / (static_cast<word>(samples) / neighbours);
-    const cuda::std::uint64_t fraction = (part * width) + static_cast<word>((cuda::std::uint64_t{hash} * width) >> 32U);
+    const cuda::std::uint64_t fraction = (part * width) + hardware::multiply_high(hash, width);
     const auto first = (fraction * (count >> 32U)) + ((fraction * static_cast<word>(count)) >> 32U);
     return min_of(static_cast<int64_t>((first & ~cuda::std::uint64_t{neighbours - 1}) + (sample % neighbours)),
                   count - 1);

@@ -113,7 +113,7 @@ class sample_plan {
     if constexpr (Partitions && bins_tiles<kind, Arch>()) {
       using binner = tile_binner<kind, Arch>;
       static_assert(binner::shared_bytes <= hardware::most_shared_bytes<Arch>,
-                    "coop: the policy's binning_blocks must be 0, since its tile is too large to bin");
+                    "coop: the policy's binning_threads must be 0, since its tile is too large to bin");
       unsorted = {problem_.count, staged_.first, &counters.crowded_tiles, chain_.take<listed_tile>(most_tiles)};
       chain_.launch_resident<binner>(bin_tiles<kind>, most_tiles, tiles, unsorted, staged_.places, problem_.order);
     }

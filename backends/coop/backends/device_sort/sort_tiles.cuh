@@ -25,7 +25,7 @@ struct tile_list {
 
   [[nodiscard]] COOP_DEVICE listed_tile tile(int index) const {
     if (size != nullptr) return tiles[index];
-    return {0, static_cast<int>(read_count(whole)), whole_from, place::output, false};
+    return {0, static_cast<int>(reread_count(whole)), whole_from, place::output, false};
   }
 
   COOP_DEVICE void append(const listed_tile& one) const { tiles[hardware::fetch_add(size, 1)] = one; }
@@ -58,17 +58,15 @@ COOP_DEVICE void for_unsorted_tiles(const tile_list& tiles, const sort_places<Ki
   follow_chain();
   const int count = tiles.tile_count();
   const auto step = static_cast<int>(hardware::blocks_in_grid());
-  if (own_block() >= count) return;
-  listed_tile next = tiles.tile(own_block());
   COOP_NO_UNROLL
   for (int index = own_block(); index < count; index += step) {
     // Otherwise every address that depends on the thread alone would hold a register throughout.
     const block_team<Shape::threads> block{hardware::known_only_now(hardware::thread_index().x)};
-    const listed_tile tile = next;
+    const listed_tile tile = tiles.tile(index);
     const auto from = places.from(tile.from);
     if (Kind::has_values && from.values != nullptr) prefetch<Shape::size>(block, from.values + tile.begin, tile.count);
     if (index + step < count) {
-      next = tiles.tile(index + step);
+      const listed_tile next = tiles.tiles[index + step];
       prefetch<Shape::size>(block, places.from(next.from).keys + next.begin, next.count);
     }
     if (!tile.is_sorted) {

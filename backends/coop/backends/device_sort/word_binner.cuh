@@ -18,14 +18,13 @@ struct grouped_share {
   unsigned thread;
   int count;
 
-  /// Calls `visit(first_index, group)`.
+  /// Calls `visit(first_index, group)`. What that sets must be initialised, or ptxas keeps it alive from the start.
   template <class Visit>
   COOP_DEVICE void for_groups(Visit visit) const {
     const auto own = static_cast<int>((thread / warp_size * warp_size * rows) + (thread % warp_size));
     COOP_UNROLL
     for (int first = 0; first < Items; first += rows) {
-      if (own + (first * Threads) >= count) break;
-      visit(first, group{own + (first * Threads), count});
+      if (own + (first * Threads) < count) visit(first, group{own + (first * Threads), count});
     }
   }
 
@@ -55,12 +54,13 @@ class word_binner {
   static constexpr int row_cells = warp_size + 4;
 
  private:
-  /// The bins come first, and the sorted words take their place. Each lane has a last bin for what it holds in vain.
-  static constexpr cuda::std::size_t tile_bytes =
-      max_of(tile::bytes(2 * warp_size), sizeof(word) * ((most_scanners * scanned_bins) + warp_size));
+  /// Each lane has a last bin for what it holds in vain.
+  static constexpr int spare_bins = most_scanners * scanned_bins;
+  static constexpr cuda::std::size_t tile_start = sizeof(word) * (spare_bins + warp_size);
+  static constexpr cuda::std::size_t tile_end = tile_start + tile::bytes(2 * warp_size);
 
  public:
-  static constexpr cuda::std::size_t bytes = tile_bytes + count_before_bytes<team>;
+  static constexpr cuda::std::size_t bytes = tile_end + count_before_bytes<team>;
 
   COOP_DEVICE word_binner(const grouped_share<Threads, Items>& share, cuda::std::byte* scratch)
       : share_{share}, block_{share.thread}, scratch_{scratch} {}
@@ -72,35 +72,35 @@ class word_binner {
     for (int index = 0; index < scanned_bins / 4; ++index) own_bins()[index] = {};
   }
 
-  [[nodiscard]] COOP_DEVICE tile sorted() const { return {block_, scratch_}; }
+  [[nodiscard]] COOP_DEVICE tile sorted() const { return {block_, scratch_ + tile_start}; }
 
-  /// Sorts words of at most `greatest`, or gives up and returns false where too many crowd together. Words that
-  /// `MayRepeat` can crowd a bin and still be in order.
+  /// Sorts words from `least` to `span` above that, or gives up and returns false where too many crowd together. Words
+  /// that `MayRepeat` can crowd a bin and still be in order.
   template <bool MayRepeat>
-  [[nodiscard]] COOP_DEVICE bool sort(const thread_data<word, Items>& data, word greatest) const {
-    const int unused_bits = hardware::leading_zeros(greatest | 1U);
+  [[nodiscard]] COOP_DEVICE bool sort(const thread_data<word, Items>& data, word least, word span) const {
+    const int unused_bits = hardware::leading_zeros(span | 1U);
+    const word stretch = word{1} << unused_bits;
+    word offset = 0U - (least * stretch);
     const word scale =
-        (static_cast<word>(scanners_ * scanned_bins) << 16U) / ((greatest << unused_bits >> 16U | 0x8000U) + 1);
-    auto* bins = reinterpret_cast<word*>(scratch_);
-    const word spare_bin = (most_scanners * scanned_bins) + (block_.thread % warp_size);
-
-    // Each holds its bin, and how many came there before.
-    thread_data<word, Items> draws;
-    share_.for_each([&](int index, int position) {
-      const auto even_bin = static_cast<word>((cuda::std::uint64_t{data[index] << unused_bits} * scale) >> 32U);
-      const word bin = position < share_.count ? even_bin : spare_bin;
-      draws[index] = (hardware::fetch_add(bins + bin, 1U) << 16U) + bin;
-    });
+        (static_cast<word>(scanners_ * scanned_bins) << 16U) / ((span << unused_bits >> 16U | 0x8000U) + 1);
+    const auto draw = [&](int index, int position) {
+      const word bin = hardware::multiply_high(hardware::multiply_add(data[index], stretch, offset), scale);
+      const word spare = spare_bins + (block_.thread % warp_size);
+      return hardware::fetch_add(reinterpret_cast<word*>(scratch_) + (position < share_.count ? bin : spare), 1U);
+    };
+    share_.for_each([&](int index, int position) { draw(index, position); });
     block_.sync();
     const word fullest = scan();
     const bool is_crowded = block_.any(fullest > half + 1);
     if (!MayRepeat && is_crowded && block_.any(fullest > half * most_rounds)) return false;
 
-    share_.for_each(
-        [&](int index, int /*position*/) { draws[index] = bins[draws[index] & 0xFFFFU] + (draws[index] >> 16U); });
-    block_.sync();
-    share_.for_each([&](int index, int position) {
-      if (position < share_.count) sorted().write(static_cast<int>(draws[index]), data[index]);
+    // Finding each bin again is cheaper than holding it.
+    offset = hardware::known_only_now(offset);
+    share_.for_groups([&](int first, const auto& own) {
+      const auto places = make_items<grouped_share<Threads, Items>::rows>(
+          [&](int row) { return draw(first + row, own.position(row)); });
+      own.for_each(
+          [&](int row, int /*position*/) { sorted().write(static_cast<int>(places[row]), data[first + row]); });
     });
     if (block_.rank() < warp_size) sorted().write(share_.count + block_.rank(), ~word{0});
     block_.sync();
@@ -115,7 +115,7 @@ class word_binner {
   /// Replaces each bin's count with its first position, and returns the greatest of this thread's counts.
   [[nodiscard]] COOP_DEVICE word scan() const {
     const bool scans = block_.rank() < scanners_;
-    thread_data<vector, scanned_bins / 4> own;
+    thread_data<vector, scanned_bins / 4> own{};
     word sum = 0;
     word fullest = 0;
     if (scans) {
@@ -126,7 +126,7 @@ class word_binner {
         fullest = max_of(fullest, own[bin / 4][bin % 4]);
       }
     }
-    word before = count_before<Arch>(block_, sum, scratch_ + tile_bytes).value;
+    word before = count_before<Arch>(block_, sum, scratch_ + tile_end).value;
     if (scans) {
       COOP_UNROLL
       for (int bin = 0; bin < scanned_bins; ++bin) before += cuda::std::exchange(own[bin / 4][bin % 4], before);

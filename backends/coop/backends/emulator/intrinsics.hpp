@@ -223,6 +223,7 @@ inline unsigned __byte_perm(unsigned low, unsigned high, unsigned selectors) {
   }
   return chosen;
 }
+inline unsigned __umulhi(unsigned a, unsigned b) { return static_cast<unsigned>((std::uint64_t{a} * b) >> 32U); }
 inline unsigned __usad(unsigned a, unsigned b, unsigned sum) { return (a < b ? b - a : a - b) + sum; }
 inline int __clzll(long long value) { return std::countl_zero(static_cast<unsigned long long>(value)); }
 inline int __ffsll(long long value) {

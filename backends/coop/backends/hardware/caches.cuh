@@ -16,6 +16,15 @@ COOP_DEVICE Unit load(const Unit* address) {
   return *address;
 }
 
+/// Tells the compiler where `address` points, which it forgets once that was chosen at run time.
+template <class T>
+COOP_DEVICE T* in_global_memory(T* address) {
+#if defined(__CUDA_ARCH__)
+  __builtin_assume(__isGlobal(address));
+#endif
+  return address;
+}
+
 inline constexpr int cache_line_bytes = 128;
 
 COOP_DEVICE void prefetch_to_l2([[maybe_unused]] const void* address) {

@@ -69,6 +69,7 @@ COOP_DEVICE void sync_block() { __syncthreads(); }
 COOP_DEVICE bool any_in_block(bool flag) { return __syncthreads_or(static_cast<int>(flag)) != 0; }
 COOP_DEVICE int count_in_block(bool flag) { return __syncthreads_count(static_cast<int>(flag)); }
 
+COOP_DEVICE word multiply_high(word left, word right) { return __umulhi(left, right); }
 COOP_DEVICE word distance(word from, word to) { return __usad(from, to, 0); }
 /// The low 16 bits of `both` for a `half` of 0, and the high ones for 1.
 COOP_DEVICE word half_of(word both, unsigned half) { return __byte_perm(both, 0, 0x4410 + (half * 0x22)); }

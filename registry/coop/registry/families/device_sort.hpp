@@ -19,7 +19,7 @@ struct sort_policy {
   cache_hint load_modifier;         ///< Of every read of the items.
   transfer_method store_algorithm;  ///< Of a sorted tile.
   int blocks_per_multiprocessor;    ///< That the registers for sorting a tile must leave room for.
-  int binning_blocks;               ///< The same for the faster way with built-in keys, or 0 to do without that.
+  int binning_threads;              ///< Of the blocks that sort tiles of built-in keys a faster way, or 0 for none.
   int partition_threads;            ///< Of the blocks that count and scatter.
   int partition_items;              ///< For each of those threads.
   int partition_blocks;             ///< As `blocks_per_multiprocessor`.
@@ -30,7 +30,7 @@ struct sort_policy {
 
   static constexpr const char* field_names[] = {"threads_per_block", "items_per_thread",  "load_algorithm",
                                                 "load_modifier",     "store_algorithm",   "blocks_per_multiprocessor",
-                                                "binning_blocks",    "partition_threads", "partition_items",
+                                                "binning_threads",   "partition_threads", "partition_items",
                                                 "partition_blocks",  "most_buckets",      "bucket_percent",
                                                 "merge_ways",        "most_digit_bits"};
 };
