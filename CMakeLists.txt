@@ -20,6 +20,7 @@ cmake_dependent_option(COOP_KERNEL_MODULE "Build the module for kernels too (nee
                        [[COOP_MODULE AND CMAKE_CXX_COMPILER_ID STREQUAL "Clang"]] OFF)
 option(COOP_EMULATOR "Build the emulator (needs Boost.Context)" ${PROJECT_IS_TOP_LEVEL})
 option(COOP_TESTS "Build the tests and examples (needs Catch2 3 and the emulator)" ${PROJECT_IS_TOP_LEVEL})
+option(COOP_QUICK_KERNELS "Compile the library's and the tests' kernels quickly, for where none will run" OFF)
 option(COOP_BENCHMARKS "Build the benchmark (needs Google Benchmark)" OFF)
 cmake_dependent_option(COOP_LINT "Add the target lint (needs clang-format and clang-tidy)" OFF COOP_KERNEL_MODULE OFF)
 set(COOP_RUN "" CACHE FILEPATH "A program of your own, to build as the targets run_gpu and run_emulator")

@@ -13,9 +13,16 @@ add_library(coop_headers INTERFACE)
 add_library(coop::headers ALIAS coop_headers)
 target_link_libraries(coop_headers INTERFACE coop_layers CUDA::cudart_static)
 
-add_library(coop STATIC backends/coop/backends/any_of/precompiled.cu backends/coop/backends/device_sort/precompiled.cu)
+add_library(coop STATIC backends/coop/backends/any_of/precompiled.cu)
 add_library(coop::coop ALIAS coop)
 target_link_libraries(coop PUBLIC coop::headers)
+# One object for each width of key, so that they compile side by side, and a program links only those that it uses.
+foreach(bytes IN ITEMS 1 2 4 8 16)
+  set(source "${PROJECT_BINARY_DIR}/coop.sources/sorts_${bytes}.cu")
+  file(CONFIGURE OUTPUT "${source}" CONTENT
+       "#define COOP_KEY_BYTES ${bytes}\n#include <coop/backends/device_sort/precompiled.cu>\n")
+  target_sources(coop PRIVATE "${source}")
+endforeach()
 if(COOP_MODULE)
   target_sources(coop PUBLIC FILE_SET CXX_MODULES BASE_DIRS modules FILES modules/coop.cppm)
 endif()

@@ -9,7 +9,8 @@ add_library(coop_warnings INTERFACE)
 target_compile_options(coop_warnings INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-Wall -Wextra -Wshadow>
                        $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra>)
 target_link_libraries(coop PRIVATE coop_warnings)
-target_compile_options(coop PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-Xptxas=--warn-on-spills>)
+target_compile_options(coop PRIVATE
+                       $<$<COMPILE_LANGUAGE:CUDA>:$<IF:$<BOOL:${COOP_QUICK_KERNELS}>,-Ofc=max,-Xptxas=--warn-on-spills>>)
 if(COOP_EMULATOR)
   target_link_libraries(coop_emulator PRIVATE coop_warnings)
 endif()

@@ -46,6 +46,11 @@ inline constexpr auto workloads = std::to_array<workload>({
     {family::radix, key_kind::u64, true, true},
 });
 
+constexpr std::string name_of(const workload& work) {
+  return std::string{key_names[static_cast<int>(work.key)]} + (work.pairs ? "_pairs" : "") +
+         (work.stable && work.sort == family::merge ? "_stable" : "");
+}
+
 struct opaque_less {
   COOP_DEVICE bool operator()(const record& left, const record& right) const { return left.key < right.key; }
   template <class Key>

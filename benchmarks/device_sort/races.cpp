@@ -18,8 +18,7 @@ auto& entries() {
 race race_on(const trial& held, column counts_toward, const std::map<std::string, entry>& calls) {
   const workload& work = held.work;
   race made{work.sort == family::merge ? "device.merge_sort" : "device.radix_sort",
-            std::format("{}/{}{}{}", held.count, key_names[static_cast<int>(work.key)], work.pairs ? "_pairs" : "",
-                        work.stable && work.sort == family::merge ? "_stable" : ""),
+            std::format("{}/{}", held.count, name_of(work)),
             std::string{distribution_names[static_cast<int>(held.shape)]},
             counts_toward,
             2 * held.data_bytes(),

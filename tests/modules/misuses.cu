@@ -16,6 +16,15 @@ struct with_non_const_less {
 
 bool is_greater(int left, int right);
 
+template <auto Field, auto Value>
+constexpr auto with_field = [] {
+  auto policy = coop::default_merge_sort_policy<int>(coop::sm_90);
+  policy.*Field = Value;
+  return policy;
+}();
+
+using policy = coop::merge_sort_policy;
+
 void sort_from_host([[maybe_unused]] const coop::device& gpu, [[maybe_unused]] std::span<int> keys,
                     [[maybe_unused]] std::span<float> floats) {
 #if defined(OUTPUT_TYPE)  // hold the same type as its input
@@ -28,6 +37,16 @@ void sort_from_host([[maybe_unused]] const coop::device& gpu, [[maybe_unused]] s
   coop::merge_sort_keys(gpu, keys, keys, coop::by(is_greater));
 #elif defined(SEARCH_NUMBERS)    // need a predicate
   coop::any_of(gpu, keys, std::span<bool>{});
+#elif defined(POLICY_ARGUMENT)   // write coop::tune<policy>
+  coop::merge_sort_keys(gpu, keys, keys, coop::tune(policy{}));
+#elif defined(POLICY_THREADS)    // policy's threads_per_block must be
+  coop::merge_sort_keys(gpu, keys, keys, coop::tune<with_field<&policy::threads_per_block, 100>>());
+#elif defined(POLICY_LOAD)       // policy's load_algorithm must be
+  coop::merge_sort_keys(gpu, keys, keys,
+                        coop::tune<with_field<&policy::load_algorithm, coop::transfer_method::striped>>());
+#elif defined(POLICY_TILE)       // times items_per_thread needs more shared memory
+  coop::merge_sort_pairs(gpu, std::span<double>{}, floats, std::span<double>{}, floats,
+                         coop::tune<with_field<&policy::items_per_thread, 60>>());
 #elif defined(NOT_IN_LIBRARY)    // move this call to a .cu file
   coop::merge_sort_keys(gpu, keys, keys, coop::by([](int left, int right) { return left % 2 < right % 2; }));
 #endif

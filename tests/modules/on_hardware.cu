@@ -34,20 +34,48 @@ void sort_by_last_digit(thrust::device_vector<int>& keys) {
                         coop::by([] __device__(int left, int right) { return left % 10 < right % 10; }));
 }
 
+std::size_t free_memory() {
+  std::size_t free_bytes = 0;
+  std::size_t total_bytes = 0;
+  check(cudaMemGetInfo(&free_bytes, &total_bytes), "query memory");
+  return free_bytes;
+}
+
+/// After some seconds it gives up, and sets the outcome to 2.
+__global__ void hold_until_set(volatile int* outcome) {
+  const long long deadline = clock64() + 10'000'000'000;
+  while (*outcome == 0) {
+    if (clock64() > deadline) *outcome = 2;
+  }
+}
+
+/// Every 32-bit number once, then zeros.
+__global__ void scramble(unsigned* keys, std::int64_t count) {
+  const std::int64_t position = (std::int64_t{blockIdx.x} * blockDim.x) + threadIdx.x;
+  if (position < count) keys[position] = position > UINT32_MAX ? 0 : static_cast<unsigned>(position) * 0x9E3779B1U;
+}
+
+__global__ void count_misplaced(const unsigned* keys, std::int64_t count, int* faults) {
+  const std::int64_t position = (std::int64_t{blockIdx.x} * blockDim.x) + threadIdx.x;
+  const std::int64_t expected = position - (count - UINT32_MAX - 1);
+  if (position < count && keys[position] != (expected < 0 ? 0 : expected)) atomicAdd(faults, 1);
+}
+
 }  // namespace
 
 TEST_CASE("a captured graph sorts other data on each replay") {
   skip_without_gpu();
   const own_stream owner;
   const coop::device gpu{owner.stream};
-  const buffer<unsigned> small{3000};
+  const buffer<unsigned> small{30'000};
   const buffer<unsigned> large{90'000};
+  const buffer<unsigned> valid{1};
 
   // The larger sort passes through memory that the graph itself allocates.
   check(cudaStreamBeginCapture(gpu.stream(), cudaStreamCaptureModeGlobal), "begin a capture");
   unsigned* between = nullptr;
   check(cudaMallocAsync(&between, large.size() * sizeof(unsigned), gpu.stream()), "allocate");
-  coop::merge_sort_keys(gpu, small, small);
+  coop::merge_sort_keys(gpu, small, small, coop::valid_items(valid.data()));
   CHECK_THROWS_AS(coop::merge_sort_keys(gpu, coop::counted(static_cast<unsigned*>(nullptr), 9), small), coop::error);
   coop::merge_sort_keys(gpu, large, coop::counted(between, large.size()));
   check(cudaMemcpyAsync(large.data(), between, large.size() * sizeof(unsigned), cudaMemcpyDefault, gpu.stream()),
@@ -62,10 +90,14 @@ TEST_CASE("a captured graph sorts other data on each replay") {
   for (const pattern shape : {pattern::uniform, pattern::reversed, pattern::crowds}) {
     const auto few = make_keys<unsigned>(shape, small.size(), random);
     const auto many = make_keys<unsigned>(shape, large.size(), random);
+    const auto count = static_cast<unsigned>(shape == pattern::uniform ? 3000 : random() % few.size());
+    auto expected = few;
+    std::ranges::sort(expected.begin(), expected.begin() + count);
+    upload(valid.data(), {count});
     upload(small.data(), few);
     upload(large.data(), many);
     check(cudaGraphLaunch(replay, gpu.stream()), "replay a graph");
-    CHECK(small.to_host() == in_order(few));
+    CHECK(small.to_host() == expected);
     CHECK(large.to_host() == in_order(many));
   }
   check(cudaGraphExecDestroy(replay), "destroy a graph");
@@ -104,13 +136,53 @@ TEST_CASE("Thrust's vectors and iterators sort, by a device lambda too") {
   CHECK(keys == std::vector{10, 11, 8, 9});
 }
 
+TEST_CASE("a sort finishes beside a kernel that holds most of the GPU") {
+  skip_without_gpu();
+  const own_stream waiting;
+  const own_stream sorting;
+  std::mt19937_64 random;
+  const auto input = make_keys<unsigned>(pattern::crowds, 1 << 20, random);
+  const buffer<unsigned> keys{input};
+  const auto sort = [&] {
+    coop::merge_sort_keys(coop::device{sorting.stream}, keys, keys,
+                          coop::use<coop::builtin::with<coop::providers::multiway_merge<>>>);
+  };
+  sort();
+  upload(keys.data(), input);
+
+  const buffer<int> outcome{std::vector{0}};
+  int shared_bytes = 0;
+  check(cudaDeviceGetAttribute(&shared_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, 0), "query the GPU");
+  coop::hardware::launch(hold_until_set,
+                         {.blocks = static_cast<unsigned>(coop::hardware::multiprocessors() - 2),
+                          .threads = 1,
+                          .shared_bytes = static_cast<std::size_t>(shared_bytes),
+                          .stream = waiting.stream},
+                         outcome.data());
+  sort();
+  check(cudaMemsetAsync(outcome.data(), 1, 1, sorting.stream), "release a kernel");
+  check(cudaDeviceSynchronize(), "finish");
+  CHECK(outcome.to_host()[0] == 1);
+  CHECK(keys.to_host() == in_order(input));
+}
+
+TEST_CASE("more than 2^32 wide keys sort", "[large]") {
+  skip_without_gpu();
+  constexpr std::int64_t count = (std::int64_t{1} << 32U) + 8;
+  if (free_memory() < 10 * count) SKIP("the GPU has too little memory");
+  const buffer<unsigned> keys{count};
+  const auto blocks = static_cast<unsigned>((count / 256) + 1);
+  coop::testing::launch(scramble, blocks, 256, keys.data(), count);
+  coop::radix_sort_keys(coop::device{}, keys, keys);
+  const buffer<int> faults{std::vector{0}};
+  coop::testing::launch(count_misplaced, blocks, 256, keys.data(), count, faults.data());
+  CHECK(faults.to_host()[0] == 0);
+}
+
 TEST_CASE("counts near and beyond 2^32 sort", "[large]") {
   skip_without_gpu();
   constexpr std::size_t limit = std::size_t{1} << 32U;
-  std::size_t free_bytes = 0;
-  std::size_t total_bytes = 0;
-  check(cudaMemGetInfo(&free_bytes, &total_bytes), "query memory");
-  if (free_bytes < 5 * limit) SKIP("the GPU has too little memory");
+  if (free_memory() < 5 * limit) SKIP("the GPU has too little memory");
 
   for (const std::size_t count : {limit - 1, limit + 8}) {
     const buffer<unsigned char> keys{count};

@@ -9,6 +9,11 @@ using namespace test;
 
 namespace {
 
+struct point {
+  float x;
+  std::int16_t y;
+};
+
 enum class fault : unsigned char { random, always_true, always_false };
 
 struct broken_less {
@@ -53,6 +58,13 @@ TEST_CASE("the GPU sorts by ranges of bits") {
   CHECK_THROWS_AS(coop::radix_sort_pairs(coop::device{}, keys, coop::indices, keys, buffer<int>{3}, coop::bits(9, 105),
                                          coop::descending, small_tiles<>{}),
                   coop::error);
+}
+
+TEST_CASE("a small aggregate is ordered field by field") {
+  skip_without_gpu();
+  const buffer<point> keys{std::vector<point>{{-NAN, 1}, {0.0F, 2}, {-0.0F, -3}, {-1.0F, 9}, {NAN, 0}}};
+  coop::merge_sort_keys(coop::device{}, keys, keys, small_tiles<>{});
+  CHECK(std::ranges::equal(keys.to_host(), std::vector{9, -3, 2, 0, 1}, {}, &point::y));
 }
 
 TEST_CASE("the GPU sorts large items") {

@@ -53,6 +53,14 @@ __global__ void order_keys(int* out, long long digit_begin, long long range_end,
   *out = coop::topk_keys(warp, *out, coop::at_most<4>(bounded_k));
 }
 
+void sort_stored_count(long long count) {
+  const coop::device gpu;
+  const coop::testing::buffer<char> keys{100};
+  const coop::testing::buffer<long long> stored{std::vector{count}};
+  coop::radix_sort_keys(gpu, keys, keys, coop::valid_items(stored.data()));
+  gpu.sync();
+}
+
 }  // namespace
 
 int main(int count, char** arguments) {
@@ -65,6 +73,7 @@ int main(int count, char** arguments) {
       {"wrapping_count", [=] { launch(sort_count<long long>, 1, 64, out, wraps + 5); }},
       {"large_count", [=] { launch(sort_count<int>, 1, 64, out, 257); }},
       {"negative_count", [=] { launch(sort_count<short>, 1, 64, out, -1); }},
+      {"stored_count", [=] { sort_stored_count(wraps + 5); }},
       {"block_shape", [=] { launch(sort_count<int>, 1, 32, out, 1); }},
       {"partial_warp", [=] { launch(make_warp, 1, 40, out); }},
       {"local_storage", [=] { launch(use_local_storage, 1, 64, out); }},

@@ -58,7 +58,7 @@ constexpr bool operator==(const Policy& left, const Policy& right) {
 /// Prints the initialiser that makes the policy.
 template <class Traits, tuning_policy Policy>
 std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out, const Policy& policy) {
-  static_assert(cuda::std::extent_v<decltype(Policy::field_names)> == boost::pfr::tuple_size_v<Policy>);
+  static_assert(sizeof Policy::field_names / sizeof(const char*) == boost::pfr::tuple_size_v<Policy>);
   boost::pfr::for_each_field(policy, [&](const auto& field, cuda::std::size_t index) {
     out << (index == 0 ? "{." : ", .") << Policy::field_names[index] << " = " << detail::spelling_of(field);
   });

@@ -24,8 +24,8 @@ template <architecture Arch>
 COOP_HOST_DEVICE constexpr int resident_limit(int wanted, int threads, cuda::std::size_t shared_bytes) {
   constexpr cuda::std::size_t reserved = Arch < sm_80 ? 0 : 1024;
   const auto fitting =
-      (hardware::most_shared_bytes<Arch> + reserved) / max_of<cuda::std::size_t>(shared_bytes + reserved, 1);
-  return max_of(min_of(min_of(wanted, hardware::most_resident_threads<Arch> / threads), static_cast<int>(fitting)), 1);
+      (hardware::most_shared_bytes(Arch) + reserved) / max_of<cuda::std::size_t>(shared_bytes + reserved, 1);
+  return max_of(min_of(min_of(wanted, hardware::most_resident_threads(Arch) / threads), static_cast<int>(fitting)), 1);
 }
 
 COOP_DEVICE int own_block() { return static_cast<int>(hardware::block_index()); }

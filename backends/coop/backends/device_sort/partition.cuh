@@ -9,7 +9,7 @@ namespace coop::detail {
 template <class Kind, architecture Arch>
 class partition_plan {
   static constexpr int tile_items = partition_shape<typename Kind::policies, Arch>::size;
-  static_assert(chunk_scatterer<Kind, true, Arch>::shared_bytes <= hardware::most_shared_bytes<Arch>,
+  static_assert(chunk_scatterer<Kind, true, Arch>::shared_bytes <= hardware::most_shared_bytes(Arch),
                 "coop: the policy's partition_threads times partition_items needs more shared memory than a block has");
 
  public:

@@ -1,4 +1,4 @@
-// The sorts in libcoop.a: one for each width of key and value.
+// The sorts in libcoop.a for keys of COOP_KEY_BYTES: one for each width of value.
 #include <cstdint>
 
 #include <coop/backends/builtin.hpp>
@@ -16,9 +16,8 @@ struct run_time_format {
 
 /// The `bit_order` of any built-in key.
 template <class Bits>
-struct run_time_bit_order {
+struct run_time_bit_order : with_code<Bits> {
   using code = Bits;
-  static constexpr bool ties_are_identical = false;
   static constexpr int least_bits = 0;
   static constexpr int most_bits = 8 * sizeof(Bits);
 
@@ -57,7 +56,7 @@ auto typed_problem(const erased_sort<Bits>& call, const Order& order) {
 
 template <class Bits, class Use>
 auto with_typed_problem(const erased_sort<Bits>& call, Use use) {
-  const run_time_bit_order<Bits> order{call.format, call.range};
+  const run_time_bit_order<Bits> order{{}, call.format, call.range};
   if (call.value_bytes == sizeof(std::uint32_t)) return use(typed_problem<std::uint32_t>(call, order));
   if (call.value_bytes == sizeof(word_pair)) return use(typed_problem<word_pair>(call, order));
   if constexpr (sizeof(Bits) == sizeof(word)) {
@@ -81,10 +80,6 @@ void erased_sort<Bits>::run(std::byte* scratch) const {
   with_typed_problem(*this, [&](auto problem) { solution_for(problem).run(problem, scratch); });
 }
 
-template struct erased_sort<std::uint8_t>;
-template struct erased_sort<std::uint16_t>;
-template struct erased_sort<std::uint32_t>;
-template struct erased_sort<std::uint64_t>;
-template struct erased_sort<__uint128_t>;
+template struct erased_sort<unsigned_of_size<COOP_KEY_BYTES>>;
 
 }  // namespace coop::detail

@@ -64,7 +64,7 @@ class sample_plan {
   using merger = run_merger<kind, Arch>;
   static constexpr auto policy = kind::policies::on(Arch);
   static_assert(
-      max_of(sorter::shared_bytes, merger::shared_bytes) <= hardware::most_shared_bytes<Arch>,
+      max_of(sorter::shared_bytes, merger::shared_bytes) <= hardware::most_shared_bytes(Arch),
       "coop: the policy's threads_per_block times items_per_thread needs more shared memory than a block has");
 
  public:
@@ -112,7 +112,7 @@ class sample_plan {
     tile_list unsorted = tiles;
     if constexpr (Partitions && bins_tiles<kind, Arch>()) {
       using binner = tile_binner<kind, Arch>;
-      static_assert(binner::shared_bytes <= hardware::most_shared_bytes<Arch>,
+      static_assert(binner::shared_bytes <= hardware::most_shared_bytes(Arch),
                     "coop: the policy's binning_threads must be 0, since its tile is too large to bin");
       unsorted = {problem_.count, staged_.first, &counters.crowded_tiles, chain_.take<listed_tile>(most_tiles)};
       chain_.launch_resident<binner>(bin_tiles<kind>, most_tiles, tiles, unsorted, staged_.places, problem_.order);

@@ -182,6 +182,7 @@ void run_grid(const launch_config& config, const std::function<void()>& thread) 
   refuse_unless(together * block_size <= most_threads_together, "the emulator runs at most 16384 threads at once");
 
   const std::scoped_lock lock{launch_mutex};
+  if (history != nullptr) history->launches.push_back(config);
   gridDim = config.blocks;
   blockDim = config.threads;
   std::vector<std::uint64_t> order(blocks / together);

@@ -6,6 +6,7 @@
 #include <functional>
 #include <source_location>
 #include <string>
+#include <vector>
 
 #include <cuda_runtime.h>
 
@@ -31,6 +32,15 @@ struct launch_config {
 /// together; others run one after another. Throws `coop::error` with a report if the kernel traps, would hang, misuses
 /// a barrier or a mask, or accesses memory out of bounds.
 void run_grid(const launch_config& config, const std::function<void()>& thread);
+
+/// What kernels have done, for tests of tuning.
+struct run_history {
+  std::vector<launch_config> launches;
+  std::array<std::int64_t, 3> loads_by_hint{};  ///< Indexed by `cache_hint`.
+};
+
+/// Launches are recorded only while this is set.
+inline run_history* history = nullptr;
 
 /// Seeds the schedule and the poison of the launches that follow. The first seed is `COOP_SEED`, or 0.
 void set_seed(std::uint64_t seed);

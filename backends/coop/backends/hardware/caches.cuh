@@ -9,7 +9,9 @@ namespace coop::hardware {
 /// `Unit` is an unsigned integer or `uint4`.
 template <cache_hint Hint, class Unit>
 COOP_DEVICE Unit load(const Unit* address) {
-#if !defined(COOP_EMULATOR)
+#if defined(COOP_EMULATOR)
+  if (emulator::history != nullptr) ++emulator::history->loads_by_hint[static_cast<int>(Hint)];
+#else
   if constexpr (Hint == cache_hint::l2_only) return __ldcg(address);
   if constexpr (Hint == cache_hint::streaming) return __ldcs(address);
 #endif

@@ -12,19 +12,19 @@ namespace coop::hardware {
 template <architecture Arch>
 inline constexpr bool can_overlap_kernels = Arch >= sm_90;
 
-template <architecture Arch>
-inline constexpr bool is_for_data_centres = Arch == sm_80 || (Arch >= sm_90 && Arch < architecture{110});
+COOP_HOST_DEVICE constexpr bool is_for_data_centres(architecture arch) {
+  return arch == sm_80 || (arch >= sm_90 && arch < architecture{110});
+}
 
-// The limits of a multiprocessor, and of a block.
-template <architecture Arch>
-inline constexpr int most_resident_threads = is_for_data_centres<Arch> ? 2048
-                                             : Arch < sm_80            ? 1024
-                                                                       : 1536;
-template <architecture Arch>
-inline constexpr std::size_t most_shared_bytes = std::size_t{1024} * (Arch < sm_80                 ? 64
-                                                                      : !is_for_data_centres<Arch> ? 99
-                                                                      : Arch == sm_80              ? 163
-                                                                                                   : 227);
+/// Of a multiprocessor.
+COOP_HOST_DEVICE constexpr int most_resident_threads(architecture arch) {
+  return is_for_data_centres(arch) ? 2048 : arch < sm_80 ? 1024 : 1536;
+}
+
+/// Of a block.
+COOP_HOST_DEVICE constexpr std::size_t most_shared_bytes(architecture arch) {
+  return std::size_t{1024} * (arch < sm_80 ? 64 : !is_for_data_centres(arch) ? 99 : arch == sm_80 ? 163 : 227);
+}
 
 struct launch_shape {
   dim3 blocks;
