@@ -143,3 +143,20 @@ TEST_CASE("a broken comparator loses nothing on the GPU") {
     CHECK(std::ranges::equal(result, input, {}, bytes_of<blob<32>>, bytes_of<blob<32>>));
   }
 }
+
+TEST_CASE("scratch stays within 1.3 times the data, beyond 4 MiB") {
+  skip_without_gpu();
+  const auto check = [&]<class Key>(const buffer<Key>& some, auto... options) {
+    for (std::size_t count = 1000; count * sizeof(Key) < std::size_t{1} << 36U; count += count / 7) {
+      const coop::counted keys{some.data(), count};
+      std::size_t bytes = 0;
+      coop::merge_sort_keys(coop::device{}, keys, keys, options..., coop::scratch_size(bytes));
+      CAPTURE(count, sizeof(Key));
+      REQUIRE(bytes <= (count * sizeof(Key) * 13 / 10) + (4U << 20U));
+    }
+  };
+  check(buffer<unsigned>{1});
+  check(buffer<bool>{1});
+  check(buffer<short>{1}, opaque{});
+  check(buffer<blob<36>>{1});
+}

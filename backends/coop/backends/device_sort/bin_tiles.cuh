@@ -46,7 +46,7 @@ class tile_binner : public binning_shape<typename Kind::policies, Arch> {
   /// Whether codes will do as the words. Otherwise each word is a tag: a prefix of the code, then the position.
   static constexpr bool is_bare =
       !Kind::has_values && sizeof(code) == sizeof(word) && requires { &order_type::decode; };
-  static constexpr cuda::std::size_t range_bytes = team_reduce_bytes<team, pack<code, 2>, least_pair>();
+  static_assert(team_reduce_bytes<team, pack<code, 2>, least_pair>() <= binner::tile::bytes(2 * warp_size));
 
   /// Where a tag's item came from, and where it goes.
   struct move {
@@ -58,7 +58,7 @@ class tile_binner : public binning_shape<typename Kind::policies, Arch> {
 
  public:
   static constexpr cuda::std::size_t shared_bytes =
-      binner::bytes + range_bytes + (is_bare ? 0 : max_of(sizeof(key), sizeof(value)) * shape::size);
+      binner::bytes + (is_bare ? 0 : max_of(sizeof(key), sizeof(value)) * shape::size);
   static constexpr int blocks = resident_limit<Arch>(max_of(1024 / shape::threads, 1), shape::threads, shared_bytes);
 
   COOP_DEVICE tile_binner(const team& block, const listed_tile& tile, const sort_places<Kind>& places,
@@ -90,7 +90,7 @@ class tile_binner : public binning_shape<typename Kind::policies, Arch> {
     } else if constexpr (shape::threads == warp_size) {
       block_.sync();
     }
-    ends = team_reduce<Arch, true, false>(block_, ends, least_pair{}, team::size, scratch_ + binner::bytes);
+    ends = team_reduce<Arch, true, false>(block_, ends, least_pair{}, team::size, bins_.tile_scratch());
     if constexpr (is_bare) {
       return sort_codes(codes, ends[0], ~ends[1] - ends[0]);
     } else {
@@ -101,7 +101,7 @@ class tile_binner : public binning_shape<typename Kind::policies, Arch> {
  private:
   template <class T>
   [[nodiscard]] COOP_DEVICE pack<T, 1>* cells() const {
-    return reinterpret_cast<pack<T, 1>*>(scratch_ + binner::bytes + range_bytes);
+    return reinterpret_cast<pack<T, 1>*>(scratch_ + binner::bytes);
   }
 
   template <class T>

@@ -72,7 +72,9 @@ class word_binner {
     for (int index = 0; index < scanned_bins / 4; ++index) own_bins()[index] = {};
   }
 
-  [[nodiscard]] COOP_DEVICE tile sorted() const { return {block_, scratch_ + tile_start}; }
+  /// Others may use the tile's scratch until `sort`.
+  [[nodiscard]] COOP_DEVICE cuda::std::byte* tile_scratch() const { return scratch_ + tile_start; }
+  [[nodiscard]] COOP_DEVICE tile sorted() const { return {block_, tile_scratch()}; }
 
   /// Sorts words from `least` to `span` above that, or gives up and returns false where too many crowd together. Words
   /// that `MayRepeat` can crowd a bin and still be in order.
@@ -92,7 +94,8 @@ class word_binner {
     block_.sync();
     const word fullest = scan();
     const bool is_crowded = block_.any(fullest > half + 1);
-    if (!MayRepeat && is_crowded && block_.any(fullest > half * most_rounds)) return false;
+    const bool is_hopeless = is_crowded && block_.any(fullest > half * (most_rounds - 1));
+    if (!MayRepeat && is_hopeless) return false;
 
     // Finding each bin again is cheaper than holding it.
     offset = hardware::known_only_now(offset);
@@ -104,7 +107,7 @@ class word_binner {
     });
     if (block_.rank() < warp_size) sorted().write(share_.count + block_.rank(), ~word{0});
     block_.sync();
-    return sort_windows(is_crowded);
+    return sort_windows(is_crowded, is_hopeless ? 1 : most_rounds);
   }
 
  private:
@@ -137,7 +140,7 @@ class word_binner {
   }
 
   /// Windows that overlap by half take turns. Two rounds sort any bin of up to one more than half a window.
-  [[nodiscard]] COOP_DEVICE bool sort_windows(bool is_crowded) const {
+  [[nodiscard]] COOP_DEVICE bool sort_windows(bool is_crowded, int last_round) const {
     for_windows(0, [&](int first) { sort_window<sorting_network>(first); });
     block_.sync();
     COOP_NO_UNROLL
@@ -150,7 +153,7 @@ class word_binner {
       for_windows(offset,
                   [&](int first) { is_inverted |= first > 0 && sorted().read(first) < sorted().read(first - 1); });
       if (!block_.any(is_inverted)) return true;
-      if (round == most_rounds) return false;
+      if (round == last_round) return false;
     }
   }
 

@@ -27,14 +27,19 @@ struct as_codes {
   using code = register_code<typename Problem::order_type>;
   using simpler = restated<Problem, code, typename Problem::value_type, code_order,
                            sort_traits{.stable = Problem::has_values && (Problem::stable || Problem::partial),
-                                       .values_are_positions = Problem::values_are_positions}>;
+                                       .values_are_positions = Problem::values_are_positions,
+                                       .padded = Problem::partial && !Problem::has_values}>;
   static constexpr cuda::std::size_t scratch_bytes = 0;
 
   COOP_DEVICE static simpler simplify(const Problem& problem) {
     const auto codes = make_items<Problem::items>([&](int index) {
       return problem.is_valid(index) ? code{problem.order.encode(problem.keys[index])} : ~code{0};
     });
-    return {problem.team, codes, problem.values, {}, problem.team.members() * Problem::items};
+    return {problem.team,
+            codes,
+            problem.values,
+            {},
+            simpler::padded ? problem.valid_items : problem.team.members() * Problem::items};
   }
 
   COOP_DEVICE static void restore(Problem& problem, const simpler& solved, cuda::std::byte* /*scratch*/) {

@@ -19,7 +19,9 @@ COOP_DEVICE void sort_runs_bitonically(Problem& problem, cuda::std::byte* scratc
   using order = record_order<Problem, Problem::stable, Partial>;
   auto records = order::pack(problem);
   if constexpr (order::by_code && order::size == 1) {
-    bitonic_sort<RunThreads>(problem.team, records, exchanger<Arch, word_less>{{}}, scratch);
+    constexpr bool is_padded = Problem::padded && RunThreads == Problem::team_type::size;
+    bitonic_sort<RunThreads, is_padded>(problem.team, records, exchanger<Arch, word_less>{{}}, scratch,
+                                        problem.valid_items);
   } else {
     bitonic_sort<RunThreads>(problem.team, records, exchanger<Arch, order>{order{problem}}, scratch);
   }

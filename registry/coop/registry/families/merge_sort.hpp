@@ -17,6 +17,7 @@ struct sort_traits {
   bool stable = false;                ///< Equal keys must keep their order.
   bool partial = false;               ///< `valid_items` may be less than the tile.
   bool values_are_positions = false;  ///< Each value is its item's position, which a provider may exploit.
+  bool padded = false;  ///< The tile is full, but from `valid_items` on its keys are all the same, and the greatest.
 };
 
 /// Sort the first `valid_items` positions of a blocked tile, in place. The rest may be left holding anything, and
@@ -36,6 +37,7 @@ struct merge_sort_problem {
   static constexpr bool stable = Traits.stable;
   static constexpr bool partial = Traits.partial;
   static constexpr bool values_are_positions = Traits.values_are_positions;
+  static constexpr bool padded = Traits.padded;
 
   Team team;
   thread_data<Key, Items> keys;
