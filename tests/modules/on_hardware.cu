@@ -151,12 +151,10 @@ TEST_CASE("a sort finishes beside a kernel that holds most of the GPU") {
   upload(keys.data(), input);
 
   const buffer<int> outcome{std::vector{0}};
-  int shared_bytes = 0;
-  check(cudaDeviceGetAttribute(&shared_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, 0), "query the GPU");
   coop::hardware::launch(hold_until_set,
                          {.blocks = static_cast<unsigned>(coop::hardware::multiprocessors() - 2),
                           .threads = 1,
-                          .shared_bytes = static_cast<std::size_t>(shared_bytes),
+                          .shared_bytes = coop::hardware::shared_bytes_at_hand(),
                           .stream = waiting.stream},
                          outcome.data());
   sort();

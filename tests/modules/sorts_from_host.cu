@@ -14,6 +14,22 @@ struct point {
   std::int16_t y;
 };
 
+/// Boost.PFR cannot see into this, and no tile can hold it.
+struct alignas(32) named {
+  unsigned number : 20;
+  char name[12];
+};
+
+struct by_number {
+  __device__ bool operator()(const named& left, const named& right) const { return left.number < right.number; }
+};
+
+struct colour {
+  std::uint8_t red;
+  std::uint8_t green;
+  std::uint8_t blue;
+};
+
 enum class fault : unsigned char { random, always_true, always_false };
 
 struct broken_less {
@@ -65,6 +81,14 @@ TEST_CASE("a small aggregate is ordered field by field") {
   const buffer<point> keys{std::vector<point>{{-NAN, 1}, {0.0F, 2}, {-0.0F, -3}, {-1.0F, 9}, {NAN, 0}}};
   coop::merge_sort_keys(coop::device{}, keys, keys, small_tiles<>{});
   CHECK(std::ranges::equal(keys.to_host(), std::vector{9, -3, 2, 0, 1}, {}, &point::y));
+}
+
+TEST_CASE("a comparator serves a key of any layout") {
+  skip_without_gpu();
+  const buffer<named> keys{std::vector<named>{{3, "three"}, {1, "one"}, {2, "two"}}};
+  coop::merge_sort_keys(coop::device{}, keys, keys, coop::by(by_number{}), small_tiles<>{});
+  const auto sorted = keys.to_host();
+  CHECK(std::string{sorted[0].name} + sorted[1].name + sorted[2].name == "onetwothree");
 }
 
 TEST_CASE("the GPU sorts large items") {
@@ -156,7 +180,6 @@ TEST_CASE("scratch stays within 1.3 times the data, beyond 4 MiB") {
     }
   };
   check(buffer<unsigned>{1});
-  check(buffer<bool>{1});
-  check(buffer<short>{1}, opaque{});
-  check(buffer<blob<36>>{1});
+  check(buffer<__half>{1}, coop::stable, coop::descending);
+  check(buffer<colour>{1});
 }

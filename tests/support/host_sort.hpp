@@ -121,9 +121,11 @@ inline constexpr Policy small_policy{.threads_per_block = 32,
                                      .merge_ways = Ways,
                                      .most_digit_bits = 16};
 
+template <int Ways>
+inline constexpr auto small_tuning =
+    coop::tune<small_policy<coop::merge_sort_policy, Ways>, small_policy<coop::radix_sort_policy, Ways>>();
 template <int Ways = 4>
-using small_tiles =
-    decltype(coop::tune<small_policy<coop::merge_sort_policy, Ways>, small_policy<coop::radix_sort_policy, Ways>>());
+using small_tiles = std::remove_const_t<decltype(small_tuning<Ways>)>;
 inline constexpr std::size_t small_tile = 128;
 
 }  // namespace test

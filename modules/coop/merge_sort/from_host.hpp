@@ -7,11 +7,10 @@
 namespace coop {
 namespace detail {
 
-/// Whether an aggregate's fields, side by side, make a number that sorts as fast as a built-in key.
-template <class Key>
-constexpr bool is_one_number() {
-  return !builtin_key<Key> && radix_key<Key> && count_radix_bits<Key>() <= 64;
-}
+/// Whether the order is that of an aggregate's fields, and they make a number that sorts as fast as a built-in key.
+template <class Key, class... Options>
+concept ordered_as_number = !option_set<Options...>::template has<option_kind::by> && !builtin_key<Key> &&
+                            radix_key<Key> && radix_bits<Key> <= 64;
 
 template <class Architectures, class Device, class Keys, class Values, class KeysOut, class ValuesOut, class... Options>
 void merge_sort_on_device(const char* name, const Device& gpu, Keys& keys, Values& values, KeysOut& keys_out,
@@ -27,7 +26,7 @@ void merge_sort_on_device(const char* name, const Device& gpu, Keys& keys, Value
       !calls_through_pointer<order_type_in<key, Options...>>,
       "coop: the GPU cannot call a function pointer from the host. Give by(...) a function object or a lambda");
   host_call call{name, gpu, static_cast<std::size_t>(std::size(keys))};
-  if constexpr (is_one_number<key>() && !given::template has<option_kind::by>) {
+  if constexpr (ordered_as_number<key, Options...>) {
     using order = bit_order<key, fixed_bit_range<0, radix_bits<key>>, given::template has<option_kind::descending>>;
     sort_on_device<merge_sort_family, true, Architectures, Device>(call, keys, values, keys_out, values_out, order{},
                                                                    options...);

@@ -25,23 +25,24 @@ struct bucket_sink {
   range_list partitioned;  ///< Has no memory after the last partition.
   range_list merged;
 
-  COOP_DEVICE void take(const item_range& bucket, bool is_sorted) const {
-    if (is_sorted && from == place::output) return;
-    if (is_sorted || bucket.count <= tile_items) {
-      tiles.append(bucket, tile_items, from, place::output, is_sorted);
-    } else if (partitioned.size != nullptr) {
-      partitioned.append(bucket);
-    } else {
+  /// Each lane hands on a bucket, which may be empty.
+  COOP_DEVICE void take(const whole_warp& warp, const item_range& bucket, bool is_sorted) const {
+    const bool overflows = !is_sorted && bucket.count > tile_items;
+    const bool is_last = partitioned.size == nullptr;
+    listed_tile model{0, tile_items, from, place::output, is_sorted};
+    if (overflows && is_last) {
+      model.count = static_cast<int>(merged.chunk_items);
       // The merge's passes alternate between two places, starting so as to end in the output.
-      const bool is_odd = merge_passes(bucket.count, merged.chunk_items, merge_ways) % 2 == 1;
-      tiles.append(bucket, static_cast<int>(merged.chunk_items), from, is_odd ? place::spare : place::output, false);
-      merged.append(bucket);
+      if (merge_passes(bucket.count, merged.chunk_items, merge_ways) % 2 == 1) model.to = place::spare;
     }
+    const bool has_tiles = overflows ? is_last : !is_sorted || from != place::output;
+    tiles.append(warp, has_tiles ? bucket : item_range{}, model);
+    (is_last ? merged : partitioned).append(warp, overflows ? bucket : item_range{});
   }
 };
 
-struct one_thread {
-  static constexpr int threads = 1;
+struct one_warp {
+  static constexpr int threads = warp_size;
   static constexpr cuda::std::size_t shared_bytes = 0;
 };
 
@@ -49,8 +50,9 @@ struct one_thread {
 template <class Architectures>
 __global__ void take_whole(bucket_sink sink, device_count whole, sort_counters* counters) {
   follow_chain();
-  *counters = {};
-  if (const int64_t count = read_count(whole); count != 0) sink.take({0, count}, false);
+  const whole_warp warp{hardware::thread_index().x};
+  if (warp.rank() == 0) *counters = {};
+  sink.take(warp, {0, warp.rank() == 0 ? read_count(whole) : 0}, false);
 }
 
 }  // namespace coop::detail

@@ -56,7 +56,14 @@ class kernel_chain {
   template <class Shape, class... Parameters>
   void launch(void (*kernel)(Parameters...), int64_t blocks, std::type_identity_t<Parameters>... arguments) {
     if (blocks > INT32_MAX) throw error{"coop: there are too many items for one grid"};
-    if (!enqueues_) return;
+    if (!enqueues_) {
+      // Code may run on a later GPU that has less, which must be known before any kernel writes.
+      if (Shape::shared_bytes > hardware::most_shared_bytes(sm_86) &&
+          Shape::shared_bytes > hardware::shared_bytes_at_hand()) {
+        throw error{"coop: the policy's tiles need more shared memory than this GPU has"};
+      }
+      return;
+    }
     hardware::launch(kernel,
                      {.blocks = static_cast<unsigned>(blocks),
                       .threads = Shape::threads,
@@ -71,8 +78,8 @@ class kernel_chain {
   template <class Shape, class... Parameters>
   void launch_resident(void (*kernel)(Parameters...), int64_t pieces, std::type_identity_t<Parameters>... arguments) {
     if (pieces > INT32_MAX / 2) throw error{"coop: there are too many items for tiles of this size"};
-    if (enqueues_)
-      launch<Shape>(kernel, min_of<int64_t>(pieces, hardware::multiprocessors() * Shape::blocks), arguments...);
+    const int64_t blocks = enqueues_ ? min_of<int64_t>(pieces, hardware::multiprocessors() * Shape::blocks) : 0;
+    launch<Shape>(kernel, blocks, arguments...);
   }
 
  private:

@@ -8,13 +8,17 @@
 namespace coop {
 namespace detail {
 
-/// Larger keys and values stay where they are while their positions are sorted.
-inline constexpr int largest_moved_bytes = 32;
+/// Other keys and values stay where they are while their positions are sorted.
+template <class T>
+concept small_item = sizeof(T) <= 32 && alignof(T) <= 16;
 
-template <class Family>
-constexpr sort_policy<Family> default_sort_policy(architecture arch, int key_bytes, int value_bytes) {
-  if (key_bytes > largest_moved_bytes) return default_sort_policy<Family>(arch, 4, 0);
-  if (value_bytes > largest_moved_bytes) return default_sort_policy<Family>(arch, key_bytes, 4);
+template <class Value>
+inline constexpr int value_bytes_of = cuda::std::is_same_v<Value, no_value> ? 0 : sizeof(Value);
+
+template <class Family, class Key, class Value>
+constexpr sort_policy<Family> default_sort_policy(architecture arch) {
+  constexpr int key_bytes = small_item<Key> ? sizeof(Key) : 4;
+  constexpr int value_bytes = !small_item<Key> ? 0 : small_item<Value> ? value_bytes_of<Value> : 4;
   const auto fitting = [](int room, int bytes, int most) {
     const auto count = static_cast<int>(cuda::std::bit_floor(static_cast<unsigned>(room / bytes)));
     return count < most ? count : most;
@@ -39,9 +43,6 @@ constexpr sort_policy<Family> default_sort_policy(architecture arch, int key_byt
           .merge_ways = 4,
           .most_digit_bits = 16};
 }
-
-template <class Value>
-inline constexpr int value_bytes_of = cuda::std::is_same_v<Value, no_value> ? 0 : sizeof(Value);
 
 template <class Family, sort_policy<Family> Policy>
 constexpr bool check_policy() {
@@ -77,12 +78,12 @@ constexpr bool check_policy() {
 
 template <class Key, class Value = no_value>
 constexpr merge_sort_policy default_merge_sort_policy(architecture arch) {
-  return detail::default_sort_policy<merge_sort_family>(arch, sizeof(Key), detail::value_bytes_of<Value>);
+  return detail::default_sort_policy<merge_sort_family, Key, Value>(arch);
 }
 
 template <class Key, class Value = no_value>
 constexpr radix_sort_policy default_radix_sort_policy(architecture arch) {
-  return detail::default_sort_policy<radix_sort_family>(arch, sizeof(Key), detail::value_bytes_of<Value>);
+  return detail::default_sort_policy<radix_sort_family, Key, Value>(arch);
 }
 
 namespace detail {
@@ -91,7 +92,7 @@ namespace detail {
 template <class Family, class Key, class Value>
 struct default_sort_selector {
   constexpr sort_policy<Family> operator()(architecture arch) const {
-    return default_sort_policy<Family>(arch, sizeof(Key), value_bytes_of<Value>);
+    return default_sort_policy<Family, Key, Value>(arch);
   }
 };
 

@@ -38,7 +38,7 @@ void enqueue_digit_passes(const Problem& problem, kernel_chain& chain) {
   // Narrower digits make longer pieces.
   const int digit_bits = ceil_div(bits, digits);
 
-  const staging<Problem> staged{problem, true, chain};
+  const staging<Problem> staged{problem, digits, true, chain};
   const partition_plan<kind, Arch> passes{problem.count.bound, 1, chain};
   place from = staged.first;
   staged.copy_in(chain);

@@ -28,8 +28,20 @@ struct gathered_parts {
 /// An input that stays readable while the outputs are written.
 template <class T>
 class kept_input {
-  using part = access_unit<min_of(alignof(T), scratch_alignment)>;
-  static constexpr int parts = sizeof(T) / sizeof(part);
+  /// Calls `copy(from, to, parts)` with both arrays as the widest parts of an item that their addresses allow.
+  template <class Copy>
+  static void in_parts(const T* from, T* to, Copy copy) {
+    const auto as = [&]<class Part>(Part /*tag*/) {
+      copy(reinterpret_cast<const Part*>(from), reinterpret_cast<Part*>(to),
+           std::integral_constant<int, sizeof(T) / sizeof(Part)>{});
+    };
+    using widest = access_unit<power_of_two_factor(sizeof(T), scratch_alignment)>;
+    if ((reinterpret_cast<std::uintptr_t>(from) | reinterpret_cast<std::uintptr_t>(to)) % sizeof(widest) == 0) {
+      as(widest{});
+    } else {
+      as(access_unit<min_of(alignof(T), scratch_alignment)>{});
+    }
+  }
 
  public:
   const T* items = nullptr;
@@ -41,7 +53,7 @@ class kept_input {
       items = input;
       if (input != output || input == nullptr) return;
       T* copy = chain.take<T>(problem.count.bound);
-      enqueue_copy(chain, problem, reinterpret_cast<const part*>(input), reinterpret_cast<part*>(copy), parts);
+      in_parts(input, copy, [&](auto from, auto to, int parts) { enqueue_copy(chain, problem, from, to, parts); });
       items = copy;
     } else {
       T* copy = chain.take<T>(problem.count.bound);
@@ -57,8 +69,10 @@ class kept_input {
     } else if (items == nullptr) {
       if constexpr (std::is_integral_v<T>) enqueue_copy(chain, problem, positions, output);
     } else if (output != nullptr) {
-      enqueue_copy(chain, problem, gathered_parts<part, parts>{reinterpret_cast<const part*>(items), positions},
-                   reinterpret_cast<part*>(output), parts);
+      in_parts(items, output,
+               [&]<class Part, int Parts>(const Part* from, Part* to, std::integral_constant<int, Parts>) {
+                 enqueue_copy(chain, problem, gathered_parts<Part, Parts>{from, positions}, to, Parts);
+               });
     }
   }
 };
@@ -72,7 +86,7 @@ struct gathering_plan {
     const auto keep_values = [&] {
       return kept_input<typename Problem::value_type>{problem, problem.values_in, problem.values_out, chain};
     };
-    if constexpr (sizeof(key) > largest_moved_bytes) {
+    if constexpr (!small_item<key>) {
       const kept_input<key> keys{problem, problem.keys_in, problem.keys_out, chain};
       const pointing_order<key, typename Problem::order_type> order{keys.items, problem.order};
       sort<Arch, word, no_value>(problem, converted<word, const word*>{nullptr}, positions, nullptr, order, chain);

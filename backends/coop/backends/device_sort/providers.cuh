@@ -8,8 +8,8 @@
 namespace coop::providers {
 
 template <class Problem>
-concept has_small_items = sizeof(typename Problem::key_type) <= detail::largest_moved_bytes &&
-                          sizeof(typename Problem::value_type) <= detail::largest_moved_bytes;
+concept has_small_items =
+    detail::small_item<typename Problem::key_type> && detail::small_item<typename Problem::value_type>;
 
 /// Sorts tiles, then merges several runs a pass. Its time does not depend on the keys.
 template <class Family = merge_sort_family>
@@ -42,7 +42,8 @@ struct sample_sort : detail::chained_provider<Family, sample_sort<Family>> {
   }
 };
 
-/// Partitions by one digit after another. An order of more than the policy's `most_digit_bits` goes to `sample_sort`.
+/// Partitions by one digit after another. An order of more than the policy's `most_digit_bits` goes to `sample_sort`,
+/// if that serves it.
 template <class Family = radix_sort_family>
 struct digit_sort : detail::chained_provider<Family, digit_sort<Family>> {
   static constexpr const char* needs = "a built-in order of at most 128 bits, and values of at most 32 bytes";
@@ -53,7 +54,8 @@ struct digit_sort : detail::chained_provider<Family, digit_sort<Family>> {
   template <architecture Arch, class Problem>
   static void enqueue(const Problem& problem, detail::kernel_chain& chain) {
     using order = typename Problem::order_type;
-    constexpr int most_bits = Problem::policies::on(Arch).most_digit_bits;
+    constexpr int most_bits =
+        sample_sort<Family>::template serves<Problem> ? Problem::policies::on(Arch).most_digit_bits : order::most_bits;
     const bool is_short = problem.order.bits() <= most_bits;
     if constexpr (order::least_bits <= most_bits) {
       if (is_short) detail::enqueue_digit_passes<Arch>(problem, chain);
@@ -67,7 +69,7 @@ struct digit_sort : detail::chained_provider<Family, digit_sort<Family>> {
 /// Sorts positions through the registry, then fetches the items.
 template <class Family = merge_sort_family>
 struct gathering_sort : detail::chained_provider<Family, detail::gathering_plan> {
-  static constexpr const char* needs = "keys or values of more than 32 bytes";
+  static constexpr const char* needs = "keys or values of more than 32 bytes, or aligned to more than 16";
 
   template <class Problem>
   static constexpr bool serves = !has_small_items<Problem>;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <coop/backends/device_sort/arrays.cuh>
+#include <coop/backends/teams.cuh>
 #include <coop/registry/families/device_sort.hpp>
 
 namespace coop::detail {
@@ -18,6 +19,21 @@ COOP_DEVICE int64_t read_count(const device_count& count) {
   const int64_t items = reread_count(count);
   if (items < 0 || items > count.bound) hardware::trap("coop: valid_items is negative or exceeds the keys");
   return items;
+}
+
+using whole_warp = lanes_team<warp_size, unknown_block_size>;
+
+/// Calls `visit(entry, index)` for each index below each lane's `count`. The warp shares all but the first, since one
+/// lane may have a great many.
+template <class Entry, class Visit>
+COOP_DEVICE void for_pieces(const whole_warp& warp, const Entry& own, int count, Visit visit) {
+  if (count > 0) visit(own, 0);
+  for (auto lanes = hardware::lanes_where(warp.mask(), count > 1); lanes != 0; lanes &= lanes - 1) {
+    const Entry entry = warp.shuffle(own, hardware::lowest_one(lanes));
+    const int end = warp.shuffle(count, hardware::lowest_one(lanes));
+    COOP_NO_UNROLL
+    for (int index = 1 + warp.rank(); index < end; index += warp_size) visit(entry, index);
+  }
 }
 
 struct item_range {
@@ -78,14 +94,18 @@ struct range_list {
             {found.items.begin + skipped, min_of(found.items.count - skipped, chunk_items)}};
   }
 
-  COOP_DEVICE void append(const item_range& items) const {
-    const int chunks = chunks_in(items.count);
-    const auto before = hardware::fetch_add(&size->ranges_and_chunks, (1ULL << 32U) + chunks);
-    hardware::raise_to<unsigned long long>(&size->longest, items.count);
-    const auto index = static_cast<int>(before >> 32U);
-    const auto first_chunk = static_cast<int>(before);
-    ranges[index] = {items, first_chunk, chunks};
-    for (int chunk = 0; chunk < chunks; ++chunk) range_of_chunk[first_chunk + chunk] = index;
+  /// Each lane appends its range, unless that is empty.
+  COOP_DEVICE void append(const whole_warp& warp, const item_range& items) const {
+    const int chunks = items.count == 0 ? 0 : chunks_in(items.count);
+    unsigned long long before = 0;
+    if (chunks != 0) {
+      before = hardware::fetch_add(&size->ranges_and_chunks, (1ULL << 32U) + chunks);
+      hardware::raise_to<unsigned long long>(&size->longest, items.count);
+      ranges[before >> 32U] = {items, static_cast<int>(before), chunks};
+    }
+    for_pieces(warp, before, chunks, [&](unsigned long long first, int chunk) {
+      range_of_chunk[static_cast<int>(first) + chunk] = static_cast<int>(first >> 32U);
+    });
   }
 
  private:

@@ -32,8 +32,10 @@ struct sampled_divider {
     use(splitter_labeller<Key, Order>{divisions[range], order, labels});
   }
 
+  /// Whole warps call it, each thread with the bucket of its rank.
   COOP_DEVICE void hand_on(int range, int bucket, const item_range& items) const {
-    sink.take(items, !divisions[range].is_even && divisions[range].is_uniform[bucket]);
+    sink.take(whole_warp{static_cast<unsigned>(bucket)}, items,
+              items.count != 0 && !divisions[range].is_even && divisions[range].is_uniform[bucket]);
   }
 
  private:
@@ -61,7 +63,7 @@ class range_sampler : public tile_shape<typename Divider::policies, Arch> {
   using probes = probing<key, order_type>;
   using probe = typename probes::probe;
   static constexpr int items = shape::items;
-  static constexpr int warp_items = min_of(+warp_size, shape::threads) * items;
+  static constexpr int warp_items = warp_size * items;
 
   using sort_problem = merge_sort_problem<team, probe, no_value, items, typename probes::probe_order,
                                           sort_traits{.partial = true}, Registry>;
@@ -82,14 +84,12 @@ class range_sampler : public tile_shape<typename Divider::policies, Arch> {
         max_of(ceil_div<int64_t>(range.count, wanted.bucket_items), least_buckets), wanted.most_buckets));
     const int count = min_of(ceil_div(buckets * wanted.samples_per_bucket, +warp_items) * warp_items, +shape::size);
     const bool has_samples = block.rank() * items < count;
-    sort_problem samples{block,
-                         make_items<items>([&](int index) -> probe {
-                           const int64_t position = has_samples ? draw(block, index, count, range.count) : 0;
-                           return probes::probe_of(wide_pointer<const key>{keys}[range.begin + position], order);
-                         }),
-                         {},
-                         probes::order_of(order),
-                         count};
+    // Threads beyond the count repeat the first warp's samples, which leaves the sample's span as it is.
+    const sample_places places{range.count, count, has_samples ? block.thread : block.thread % warp_size};
+    const wide_pointer<const key> first{keys + range.begin};
+    const auto drawn =
+        make_items<items>([&](int index) -> probe { return probes::probe_of(first[places.at(index)], order); });
+    sort_problem samples{block, drawn, {}, probes::order_of(order), count};
 
     bool is_even = false;
     if constexpr (coded_order<order_type>) is_even = try_slices(samples, has_samples, buckets, made);
@@ -103,19 +103,30 @@ class range_sampler : public tile_shape<typename Divider::policies, Arch> {
   }
 
  private:
-  /// A few neighbours, which cost one access, from a fixed but scattered place in each equal part of the range.
-  COOP_DEVICE static int64_t draw(const team& block, int index, int samples, int64_t count) {
-    constexpr unsigned neighbours = 4;
-    const unsigned sample = (block.thread / warp_size * warp_items) + (index * warp_size) + (block.thread % warp_size);
-    const word part = sample / neighbours;
-    word hash = (part + static_cast<word>(count)) * 0x9E3779B1U;
-    hash = (hash ^ (hash >> 15U)) * 0x85EBCA77U;
-    const word width = ~word{0} / (static_cast<word>(samples) / neighbours);
-    const cuda::std::uint64_t fraction = (part * width) + hardware::multiply_high(hash, width);
-    const auto first = (fraction * (count >> 32U)) + ((fraction * static_cast<word>(count)) >> 32U);
-    return min_of(static_cast<int64_t>((first & ~cuda::std::uint64_t{neighbours - 1}) + (sample % neighbours)),
-                  count - 1);
-  }
+  /// A few neighbours, which cost one access, from a fixed but scattered place in each equal part of a range.
+  class sample_places {
+    static constexpr word neighbours = 4;
+
+   public:
+    COOP_DEVICE sample_places(int64_t count, int samples, unsigned thread)
+        : count_{count},
+          width_{~word{0} / (static_cast<word>(samples) / neighbours)},
+          own_{(thread / warp_size * warp_items) + (thread % warp_size)} {}
+
+    [[nodiscard]] COOP_DEVICE int64_t at(int index) const {
+      const word part = (own_ / neighbours) + (index * warp_size / neighbours);
+      word hash = (part + static_cast<word>(count_)) * 0x9E3779B1U;
+      hash = (hash ^ (hash >> 15U)) * 0x85EBCA77U;
+      const word fraction = (part * width_) + hardware::multiply_high(hash, width_);
+      const auto first = (fraction * (count_ >> 32U)) + hardware::multiply_high(fraction, static_cast<word>(count_));
+      return min_of<int64_t>((first & -int64_t{neighbours}) + (own_ % neighbours), count_ - 1);
+    }
+
+   private:
+    int64_t count_;
+    word width_;  ///< Of a part, where the range is 2^32 wide.
+    word own_;
+  };
 
   /// Whether no even slice of the samples' range has more of them than chance explains.
   COOP_DEVICE static bool try_slices(const sort_problem& samples, bool has_samples, int buckets, division& made) {

@@ -56,6 +56,13 @@ struct partition_levels {
   static int64_t power(int64_t base, int exponent) { return exponent == 0 ? 1 : base * power(base, exponent - 1); }
 };
 
+template <class Shape, architecture Arch>
+constexpr void require_tile_fits() {
+  static_assert(
+      Shape::shared_bytes <= hardware::most_shared_bytes(Arch),
+      "coop: the policy's threads_per_block times items_per_thread needs more shared memory than a block has");
+}
+
 template <class Problem, architecture Arch>
 class sample_plan {
   using kind = typename Problem::kind;
@@ -63,16 +70,15 @@ class sample_plan {
   using sorter = tile_sorter<kind, Arch>;
   using merger = run_merger<kind, Arch>;
   static constexpr auto policy = kind::policies::on(Arch);
-  static_assert(
-      max_of(sorter::shared_bytes, merger::shared_bytes) <= hardware::most_shared_bytes(Arch),
-      "coop: the policy's threads_per_block times items_per_thread needs more shared memory than a block has");
 
  public:
   sample_plan(const Problem& problem, kernel_chain& chain)
-      : problem_{problem}, chain_{chain}, staged_{problem, !is_one_tile(), chain} {}
+      : problem_{problem}, chain_{chain}, staged_{problem, is_one_tile() ? 1 : 2, !is_one_tile(), chain} {}
 
   template <bool Partitions>
   void enqueue() {
+    require_tile_fits<sorter, Arch>();
+    require_tile_fits<merger, Arch>();
     staged_.copy_in(chain_);
     if (is_one_tile()) {
       chain_.launch<sorter>(sort_tiles<kind>, 1, {problem_.count, staged_.first}, staged_.places, problem_.order);
@@ -106,8 +112,7 @@ class sample_plan {
     if constexpr (Partitions) {
       partition(levels, sink, counters);
     } else {
-      chain_.launch<one_thread>(take_whole<typename kind::team_type::architectures>, 1, sink, problem_.count,
-                                &counters);
+      chain_.launch<one_warp>(take_whole<typename kind::team_type::architectures>, 1, sink, problem_.count, &counters);
     }
     tile_list unsorted = tiles;
     if constexpr (Partitions && bins_tiles<kind, Arch>()) {
@@ -123,6 +128,8 @@ class sample_plan {
 
   void partition(const partition_levels& levels, bucket_sink sink, sort_counters& counters) {
     using registry = typename kind::registry;
+    using sampler = range_sampler<divider, registry, Arch>;
+    require_tile_fits<sampler, Arch>();
     const int64_t most_ranges = levels.most_ranges(levels.levels - 1);
     const partition_plan<kind, Arch> passes{problem_.count.bound, most_ranges, chain_};
     auto* divisions = chain_.take<typename divider::division>(most_ranges);
@@ -136,9 +143,9 @@ class sample_plan {
                                                     : take_list(counters.partitioned[level], passes.chunk_items(),
                                                                 buckets, passes.most_chunks(buckets));
       const divider by_sample{divisions, labels, sink, problem_.order};
-      chain_.launch<range_sampler<divider, registry, Arch>>(sample_ranges<divider, registry>, levels.most_ranges(level),
-                                                            ranges, staged_.places.from(from).keys, by_sample,
-                                                            levels.at(level), level == 0 ? &counters : nullptr);
+      chain_.launch<sampler>(sample_ranges<divider, registry>, levels.most_ranges(level), ranges,
+                             staged_.places.from(from).keys, by_sample, levels.at(level),
+                             level == 0 ? &counters : nullptr);
       passes.enqueue(chain_, ranges, levels.most_ranges(level), staged_.places, from, sink.from, by_sample);
       ranges = sink.partitioned;
     }

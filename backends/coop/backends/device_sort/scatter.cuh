@@ -59,7 +59,7 @@ class chunk_scatterer : public partition_shape<typename Kind::policies, Arch> {
                                                      no_seed{}, team::size, hardware::dynamic_shared())
                                 .value;
     block.sync();
-    if (chunk.index == 0 && total != 0) divider.hand_on(chunk.range_index, bucket, {begin, total});
+    if (chunk.index == 0 && bucket < label_count) divider.hand_on(chunk.range_index, bucket, {begin, total});
     return begin + before;
   }
 

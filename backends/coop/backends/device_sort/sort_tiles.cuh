@@ -30,14 +30,23 @@ struct tile_list {
 
   COOP_DEVICE void append(const listed_tile& one) const { tiles[hardware::fetch_add(size, 1)] = one; }
 
-  COOP_DEVICE void append(const item_range& items, int tile_items, place from, place to, bool is_sorted) const {
-    const int count = items.count <= tile_items ? 1 : static_cast<int>(ceil_div<int64_t>(items.count, tile_items));
-    listed_tile* next = tiles + hardware::fetch_add(size, count);
-    COOP_NO_UNROLL
-    for (int64_t done = 0; done < items.count; done += tile_items) {
-      *next++ = {items.begin + done, static_cast<int>(min_of<int64_t>(items.count - done, tile_items)), from, to,
-                 is_sorted};
-    }
+  /// Each lane appends its range, if any, in tiles like `model`.
+  COOP_DEVICE void append(const whole_warp& warp, const item_range& items, const listed_tile& model) const {
+    struct entry {
+      listed_tile model;
+      item_range items;
+      int first;
+    };
+    const auto count = static_cast<int>(items.count <= model.count ? min_of<int64_t>(items.count, 1)
+                                                                   : ceil_div<int64_t>(items.count, model.count));
+    const entry own{model, items, count == 0 ? 0 : hardware::fetch_add(size, count)};
+    for_pieces(warp, own, count, [&](const entry& each, int index) {
+      const int64_t skipped = int64_t{index} * each.model.count;
+      listed_tile made = each.model;
+      made.begin = each.items.begin + skipped;
+      made.count = static_cast<int>(min_of<int64_t>(each.items.count - skipped, each.model.count));
+      tiles[each.first + index] = made;
+    });
   }
 };
 

@@ -61,12 +61,13 @@ class staging {
   static constexpr place first = copies_in ? place::spare : place::input;
   sort_places<typename Problem::kind> places{};
 
-  staging(const Problem& problem, bool needs_spare, kernel_chain& chain) : problem_{problem} {
+  /// A single pass needs no spare arrays, unless its blocks would overwrite each other's input.
+  staging(const Problem& problem, int passes, bool has_many_blocks, kernel_chain& chain) : problem_{problem} {
     const int64_t count = problem.count.bound;
     if constexpr (!copies_in) places.input = {problem.keys_in, problem.values_in};
     places.output.keys = array_for<key>(problem.keys_out, chain);
     if constexpr (Problem::has_values) places.output.values = array_for<value>(problem.values_out, chain);
-    if (!needs_spare && !copies_in) return;
+    if (passes == 1 && !copies_in && !(has_many_blocks && is_in_place())) return;
     places.spare.keys = chain.take<key>(count);
     if constexpr (Problem::has_values) places.spare.values = chain.take<value>(count);
   }

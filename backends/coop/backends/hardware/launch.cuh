@@ -70,13 +70,13 @@ void launch(void (*kernel)(Parameters...), const launch_shape& shape, std::type_
 #endif
 }
 
-inline int multiprocessors() {
-  int count = 3;
-#if !defined(COOP_EMULATOR)
-  check(cudaDeviceGetAttribute(&count, cudaDevAttrMultiProcessorCount, current_device()), "query the GPU");
+#if defined(COOP_EMULATOR)
+inline int multiprocessors() { return 3; }
+inline std::size_t shared_bytes_at_hand() { return most_shared_bytes(architecture{COOP_EMULATOR}); }
+#else
+inline int multiprocessors() { return attribute_of_gpu(cudaDevAttrMultiProcessorCount); }
+inline std::size_t shared_bytes_at_hand() { return attribute_of_gpu(cudaDevAttrMaxSharedMemoryPerBlockOptin); }
 #endif
-  return count;
-}
 
 /// How many blocks of a kernel the current GPU runs at once.
 template <class... Parameters>

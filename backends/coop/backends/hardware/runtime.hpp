@@ -27,6 +27,12 @@ inline int current_device() {
   return device;
 }
 
+inline int attribute_of_gpu(cudaDeviceAttr attribute) {
+  int value = 0;
+  check(cudaDeviceGetAttribute(&value, attribute, current_device()), "query the GPU");
+  return value;
+}
+
 /// Whether the graph that `stream` is capturing allocates `address`. Until it runs, CUDA knows nothing of such memory.
 inline bool is_allocated_in_capture(const void* address, cudaStream_t stream) {
   cudaStreamCaptureStatus status{};
@@ -55,9 +61,7 @@ inline bool is_reachable(const void* address, cudaStream_t stream) {
   cudaPointerAttributes attributes{};
   check(cudaPointerGetAttributes(&attributes, address), "look up an address");
   if (attributes.devicePointer != nullptr && attributes.type != cudaMemoryTypeUnregistered) return true;
-  int reaches_pageable_memory = 0;
-  check(cudaDeviceGetAttribute(&reaches_pageable_memory, cudaDevAttrPageableMemoryAccess, current_device()),
-        "query the GPU");
+  const int reaches_pageable_memory = attribute_of_gpu(cudaDevAttrPageableMemoryAccess);
   return (attributes.type == cudaMemoryTypeUnregistered && address != nullptr && reaches_pageable_memory != 0) ||
          is_allocated_in_capture(address, stream);
 }
