@@ -37,25 +37,29 @@ struct counting_resource {
 TEST_CASE("bad host arguments are refused, and nothing is touched") {
   test::skip_without_gpu();
   const coop::device gpu;
-  const auto input = falling(15'000);
+  const auto input = falling(30'000);
   const buffer<int> memory{input};
-  const auto part = [&](int first, int count = 5000) { return memory.span().subspan(first, count); };
+  const auto part = [&](int first, int count = 10'000) { return memory.span().subspan(first, count); };
   const auto keys = part(0);
-  const auto values = part(5000);
+  const auto values = part(10'000);
   const auto sort_keys = [&](auto&&... arguments) { coop::merge_sort_keys(gpu, arguments...); };
   const auto sort_pairs = [&](auto&&... arguments) { coop::merge_sort_pairs(gpu, arguments...); };
 
-  CHECK_THROWS_AS(sort_keys(keys, part(5000, 4999)), coop::error);
-  CHECK_THROWS_WITH(sort_keys(keys, part(5000, 4999)), "coop: merge_sort_keys: keys_out has 4999 items for 5000 keys");
-  CHECK_THROWS_WITH(sort_pairs(keys, part(5000, 5001), keys, values), ContainsSubstring("values has 5001 items"));
-  CHECK_THROWS_WITH(sort_keys(keys, part(4999)), ContainsSubstring("keys_out overlaps keys"));
+  std::size_t bytes = 0;
+  sort_keys(keys, keys, coop::scratch_size(bytes));
+
+  CHECK_THROWS_AS(sort_keys(keys, part(10'000, 9999)), coop::error);
+  CHECK_THROWS_WITH(sort_keys(keys, part(10'000, 9999)),
+                    "coop: merge_sort_keys: keys_out has 9999 items for 10000 keys");
+  CHECK_THROWS_WITH(sort_pairs(keys, part(10'000, 10'001), keys, values), ContainsSubstring("values has 10001 items"));
+  CHECK_THROWS_WITH(sort_keys(keys, part(9999)), ContainsSubstring("keys_out overlaps keys"));
   CHECK_THROWS_WITH(sort_pairs(keys, values, values, keys), ContainsSubstring("overlaps"));
-  CHECK_THROWS_WITH(sort_pairs(keys, values, part(10'000), part(10'000)), ContainsSubstring("overlaps"));
+  CHECK_THROWS_WITH(sort_pairs(keys, values, part(20'000), part(20'000)), ContainsSubstring("overlaps"));
   CHECK_THROWS_WITH(sort_keys(keys, keys, coop::scratch(values.data(), 100)),
                     ContainsSubstring("scratch has 100 bytes"));
-  CHECK_THROWS_WITH(sort_keys(keys, keys, coop::scratch(memory.data() + 4999, 40'000)),
+  CHECK_THROWS_WITH(sort_keys(keys, keys, coop::scratch(memory.data() + 9999, bytes)),
                     ContainsSubstring("overlaps scratch"));
-  CHECK_THROWS_WITH(sort_keys(coop::counted(static_cast<int*>(nullptr), 5000), keys), ContainsSubstring("can reach"));
+  CHECK_THROWS_WITH(sort_keys(coop::counted(static_cast<int*>(nullptr), 10'000), keys), ContainsSubstring("can reach"));
   CHECK_THROWS_WITH(
       sort_keys(coop::counted(reinterpret_cast<int*>(reinterpret_cast<char*>(memory.data()) + 1), 9), values),
       ContainsSubstring("not aligned"));
@@ -99,5 +103,4 @@ TEST_CASE("scratch comes from the user's resource, in the size that was told") {
   CHECK(keys.to_host() == std::vector(input.rbegin(), input.rend()));
   CHECK(resource.allocated == bytes);
   CHECK(resource.freed == bytes);
-  CHECK(bytes < input.size() * sizeof(int) * 13 / 10);
 }

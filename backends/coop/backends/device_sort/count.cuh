@@ -6,7 +6,7 @@
 namespace coop::detail {
 
 /// An item's label is its bucket within its range.
-using label = cuda::std::uint8_t;
+using label_byte = cuda::std::uint8_t;
 inline constexpr int label_bits = 8;
 inline constexpr int label_count = 1 << label_bits;
 
@@ -80,7 +80,7 @@ struct chunk_counter : partition_shape<typename Divider::policies, Arch> {
       }
       if constexpr (Labeller::is_costly) {
         rows.store(labeller.labels + begin,
-                   make_items<shape::items>([&](int row) { return static_cast<label>(labels[row]); }));
+                   make_items<shape::items>([&](int row) { return static_cast<label_byte>(labels[row]); }));
       }
     });
     team.sync();

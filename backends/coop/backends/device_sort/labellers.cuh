@@ -88,7 +88,7 @@ struct splitter_labeller {
 
   const range_division<Key, Order>& division;
   const Order& order;
-  label* labels;
+  label_byte* labels;
 
   template <class Team>
   COOP_DEVICE void prepare(const Team& team, cuda::std::byte* scratch) const {

@@ -17,7 +17,7 @@ struct sampled_divider {
   static constexpr cuda::std::size_t shared_bytes = sizeof(division::splitters);
 
   division* divisions;
-  label* labels;
+  label_byte* labels;
   bucket_sink sink;
   Order order;
 

@@ -133,7 +133,7 @@ class sample_plan {
     const int64_t most_ranges = levels.most_ranges(levels.levels - 1);
     const partition_plan<kind, Arch> passes{problem_.count.bound, most_ranges, chain_};
     auto* divisions = chain_.take<typename divider::division>(most_ranges);
-    auto* labels = chain_.take<label>(problem_.count.bound);
+    auto* labels = chain_.take<label_byte>(problem_.count.bound);
 
     range_list ranges{problem_.count, passes.chunk_items()};
     for (int level = 0; level < levels.levels; ++level) {

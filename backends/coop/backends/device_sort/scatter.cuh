@@ -28,7 +28,7 @@ class chunk_scatterer : public partition_shape<typename Kind::policies, Arch> {
     pack<key, 1> keys[shape::size];
     pack<value, 1> values[Kind::has_values ? shape::size : 1];
     int64_t shifts[label_count];  ///< From a label's positions in the tile to those in the target.
-    label labels[StoresLabels ? shape::size : 1];
+    label_byte labels[StoresLabels ? shape::size : 1];
   };
 
  public:
@@ -92,7 +92,7 @@ class chunk_scatterer : public partition_shape<typename Kind::policies, Arch> {
       const auto ranks = make_items<items>([&](int row) {
         const int rank = ranker.draw(counters.at(labels[row], column), labels[row], row + 1 == items);
         shared.keys[rank] = {{keys[row]}};
-        if constexpr (Labeller::is_costly) shared.labels[rank] = static_cast<label>(labels[row]);
+        if constexpr (Labeller::is_costly) shared.labels[rank] = static_cast<label_byte>(labels[row]);
         return rank;
       });
       if constexpr (Kind::has_values) {
@@ -114,7 +114,7 @@ class chunk_scatterer : public partition_shape<typename Kind::policies, Arch> {
                                                         const thread_data<key, items>& keys, const Labeller& labeller) {
     thread_data<word, items> labels;
     if constexpr (Labeller::is_costly) {
-      labels = rows.template load<shape::hint, label, word>(labeller.labels + begin);
+      labels = rows.template load<shape::hint, label_byte, word>(labeller.labels + begin);
     } else {
       labels = make_items<items>([&](int row) { return labeller(keys[row]); });
     }
