@@ -9,8 +9,12 @@ add_library(coop_warnings INTERFACE)
 target_compile_options(coop_warnings INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-Wall -Wextra -Wshadow>
                        $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra>)
 target_link_libraries(coop PRIVATE coop_warnings)
-target_compile_options(coop PRIVATE
-                       $<$<COMPILE_LANGUAGE:CUDA>:$<IF:$<BOOL:${COOP_QUICK_KERNELS}>,-Ofc=max,-Xptxas=--warn-on-spills>>)
+if(COOP_QUICK_KERNELS)
+  target_compile_options(coop PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-Ofc=max>)
+elseif(NOT CMAKE_COMPILE_WARNING_AS_ERROR)
+  # A spill on an architecture that is not tuned should not stop anyone's tests.
+  target_compile_options(coop PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-Xptxas=--warn-on-spills>)
+endif()
 if(COOP_EMULATOR)
   target_link_libraries(coop_emulator PRIVATE coop_warnings)
 endif()

@@ -25,6 +25,7 @@ if(COOP_QUICK_KERNELS)
   string(REGEX MATCH "^[0-9]+" number "${first_architecture}")
   set_target_properties(gpu PROPERTIES CUDA_ARCHITECTURES ${number}-virtual)
   target_compile_options(gpu PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-Ofc=max>)
+  target_compile_definitions(gpu PRIVATE TEST_FEW_CARVINGS)
 endif()
 
 add_suite(emulator_90 emulator ARCHITECTURE 90 ${everywhere} backends/emulator.cu backends/wiring.cpp
@@ -85,9 +86,10 @@ add_trap(large_k "k is negative, or exceeds")
 add_trap(wrapping_k "k is negative, or exceeds")
 add_trap(k_over_bound "k is negative, or exceeds")
 
-# This one also holds the headers to C++20.
+# This one also holds the headers to C++20, and a default sort to its registers.
 add_library(machine_code OBJECT modules/machine_code.cu)
 target_link_libraries(machine_code PRIVATE coop::headers coop_warnings)
+target_compile_options(machine_code PRIVATE -Xptxas=--warn-on-spills)
 set_target_properties(machine_code PROPERTIES CUDA_ARCHITECTURES 90-real CUDA_STANDARD 20)
 find_program(CUOBJDUMP cuobjdump HINTS "${CUDAToolkit_BIN_DIR}" REQUIRED)
 add_test(NAME "machine code: a warp's any_of is one vote, and a view adds nothing"

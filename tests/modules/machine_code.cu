@@ -1,4 +1,4 @@
-// Kernels that machine_code.cmake requires to compile to the same instructions.
+// Kernels that machine_code.cmake requires to compile to the same instructions, and a sort that must not spill.
 #include <coop/coop.cuh>
 
 namespace {
@@ -22,3 +22,5 @@ extern "C" __global__ void by_view(int* flags) {
   const coop::group_view view{coop::group_view{warp, coop::in_warps}, coop::in_threads};
   flags[threadIdx.x] = coop::any_of(coop::broadcasted, view, own_flag(flags) > 0) ? 5 : 7;
 }
+
+void sort_by_default(std::span<unsigned> keys) { coop::radix_sort_keys(coop::device{}, keys, keys); }

@@ -57,6 +57,7 @@ TEST_CASE("blocks sort keys") {
   check_sort<block<128>, 4, unsigned, no_value, opaque, stable, partial>();
   check_sort<block<128>, 3, unsigned, no_value, opaque, partial>();
   check_sort<block<256>, 16, int>();
+  check_sort<block<256>, 2, int, no_value, partial>();
   check_sort<block<1024>, 2, unsigned>();
 }
 

@@ -234,6 +234,11 @@ using grid_of_many = whole_grid<7, 19>;
 using some_grid_blocks = split<whole_grid<64, 5>, by_up_to<3>, coop::unit::block>;
 
 // NOLINTBEGIN(bugprone-macro-parentheses): Catch2 takes a bare list of types
+#if defined(TEST_FEW_CARVINGS)
+// Where the tests are compiled but cannot run, one team within a warp and one beyond a block reach nearly all code.
+#define TEST_SORTING_CARVINGS scattered_lanes, some_cluster_blocks
+#define TEST_CARVINGS scattered_lanes, some_grid_blocks
+#else
 #define TEST_SORTING_CARVINGS                                                                             \
   blockless<coop::this_thread>, eight_lanes, scattered_lanes, whole_block<70>, warp_triples, any_threads, \
       some_cluster_blocks
@@ -241,6 +246,7 @@ using some_grid_blocks = split<whole_grid<64, 5>, by_up_to<3>, coop::unit::block
   blockless<coop::this_thread>, blockless<coop::this_warp<>>, eight_lanes, five_lanes, scattered_lanes,      \
       whole_block<128>, whole_block<70>, warp_pairs, warp_triples, any_warps, any_threads, cluster_of_three, \
       some_cluster_blocks, grid_of_many, some_grid_blocks
+#endif
 // NOLINTEND(bugprone-macro-parentheses)
 
 }  // namespace test

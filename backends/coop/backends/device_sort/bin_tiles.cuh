@@ -59,7 +59,11 @@ class tile_binner : public binning_shape<typename Kind::policies, Arch> {
  public:
   static constexpr cuda::std::size_t shared_bytes =
       binner::bytes + (is_bare ? 0 : max_of(sizeof(key), sizeof(value)) * shape::size);
-  static constexpr int blocks = resident_limit<Arch>(max_of(1024 / shape::threads, 1), shape::threads, shared_bytes);
+  static constexpr int blocks = resident_limit<Arch>((sizeof(code) > 8 ? 256
+                                                      : is_bare        ? 1024
+                                                                       : 512) /
+                                                         shape::threads,
+                                                     shape::threads, shared_bytes);
 
   COOP_DEVICE tile_binner(const team& block, const listed_tile& tile, const sort_places<Kind>& places,
                           const order_type& order)

@@ -39,13 +39,13 @@ struct partition_shape {
   using team = block_team<threads>;
   using rows = strided_share<items, warp_size>;
 
-  /// Calls `visit(begin, rows)` for each tile of `chunk`.
+  /// Calls `visit(done, rows)` for each tile of `chunk`, with the items that come before it.
   template <class Visit>
   COOP_DEVICE static void for_tiles(const team& block, const item_range& chunk, Visit visit) {
     const auto own = static_cast<int>((block.thread / warp_size * warp_size * items) + (block.thread % warp_size));
     COOP_NO_UNROLL
-    for (int64_t done = 0; done < chunk.count; done += size) {
-      visit(chunk.begin + done, rows{own, static_cast<int>(min_of<int64_t>(chunk.count - done, size))});
+    for (int done = 0; done < static_cast<int>(chunk.count); done += size) {
+      visit(done, rows{own, min_of(static_cast<int>(chunk.count) - done, +size)});
     }
   }
 };
@@ -72,7 +72,8 @@ struct chunk_counter : partition_shape<typename Divider::policies, Arch> {
     if constexpr (Labeller::is_costly) labeller.prepare(team, scratch);
     team.sync();
 
-    shape::for_tiles(team, chunk, [&](int64_t begin, const typename shape::rows& rows) {
+    shape::for_tiles(team, chunk, [&](int done, const typename shape::rows& rows) {
+      const int64_t begin = chunk.begin + done;
       const auto labels = labeller.labels_of(rows.template load<shape::hint>(keys + begin), scratch);
       COOP_UNROLL
       for (int row = 0; row < shape::items; ++row) {

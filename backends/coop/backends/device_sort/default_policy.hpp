@@ -23,9 +23,10 @@ constexpr sort_policy<Family> default_sort_policy(architecture arch) {
     const auto count = static_cast<int>(cuda::std::bit_floor(static_cast<unsigned>(room / bytes)));
     return count < most ? count : most;
   };
-  // Code for sm_80 and later may run on a GPU that gives a block only 99 KiB.
-  const int tile_items = fitting(arch < sm_80 ? 32768 : 65536, key_bytes > value_bytes ? key_bytes : value_bytes,
-                                 arch < sm_80 ? 4096 : 8192);
+  // Code for sm_90 may still run on a later GPU that gives a block only 99 KiB.
+  const bool is_roomy = arch == sm_90 && key_bytes <= 8;
+  const int tile_items =
+      fitting(is_roomy ? 65536 : 32768, key_bytes > value_bytes ? key_bytes : value_bytes, is_roomy ? 8192 : 4096);
   const int items = fitting(128, key_bytes, 16);
   const bool is_wide = key_bytes > 4 || value_bytes > 4;
   return {.threads_per_block = tile_items / items,
@@ -33,11 +34,13 @@ constexpr sort_policy<Family> default_sort_policy(architecture arch) {
           .load_algorithm = transfer_method::transposed,
           .load_modifier = cache_hint::all_levels,
           .store_algorithm = transfer_method::transposed,
-          .blocks_per_multiprocessor = key_bytes <= 4 && value_bytes == 0 ? 2 : 1,
+          .blocks_per_multiprocessor = 0,
           .binning_threads = 256,
           .partition_threads = 256,
-          .partition_items = fitting(128, key_bytes + value_bytes, 16),
-          .partition_blocks = key_bytes <= 4 && value_bytes == 0 ? 4 : 3,
+          .partition_items = fitting(arch >= sm_100 ? 96 : 128, key_bytes + value_bytes, arch >= sm_100 ? 12 : 16),
+          .partition_blocks = arch >= sm_100                       ? 2
+                              : key_bytes <= 4 && value_bytes == 0 ? 4
+                                                                   : 3,
           .most_buckets = 256,
           .bucket_percent = is_wide && items == 16 ? 67 : 50,
           .merge_ways = 4,
@@ -58,8 +61,8 @@ constexpr bool check_policy() {
   static_assert(Policy.load_modifier <= cache_hint::streaming, "coop: the policy's load_modifier is no cache_hint");
   static_assert(is_blocked(Policy.store_algorithm),
                 "coop: the policy's store_algorithm must be any, direct, vectorised or transposed");
-  static_assert(is_within(Policy.blocks_per_multiprocessor, 1, 16),
-                "coop: the policy's blocks_per_multiprocessor must be from 1 to 16");
+  static_assert(is_within(Policy.blocks_per_multiprocessor, 0, 16),
+                "coop: the policy's blocks_per_multiprocessor must be from 0 to 16");
   static_assert(is_within(Policy.binning_threads, 0, 1024, 32),
                 "coop: the policy's binning_threads must be a multiple of 32, up to 1024");
   static_assert(is_within(Policy.partition_threads, 256, 1024, 32),

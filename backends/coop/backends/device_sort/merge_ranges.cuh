@@ -34,8 +34,7 @@ class run_merger : public tile_shape<typename Kind::policies, Arch> {
   static constexpr int run_items = shape::size - (((ways / 2) - 1) * items);
   static constexpr cuda::std::size_t shared_bytes =
       sizeof(tile_layout) + merger::scratch_bytes + (Kind::has_values ? origin_tile::bytes() : 0);
-  static constexpr int blocks =
-      resident_limit<Arch>(shape::policy.blocks_per_multiprocessor, shape::threads, shared_bytes);
+  static constexpr int blocks = shape::blocks_for(128, shared_bytes);
 
   COOP_DEVICE run_merger(const merge_work& work, const sort_places<Kind>& places, const order_type& order)
       : work_{work}, places_{places}, order_{order} {}

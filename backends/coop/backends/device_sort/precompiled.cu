@@ -37,11 +37,24 @@ struct word_pair {
   std::uint32_t parts[2];
 };
 
+/// A format that is known only at run time takes more registers.
+template <class Bits, class Value>
+struct library_selector {
+  constexpr radix_sort_policy operator()(architecture arch) const {
+    radix_sort_policy policy = default_radix_sort_policy<Bits, Value>(arch);
+    if (sizeof(Bits) > sizeof(word)) {
+      policy.blocks_per_multiprocessor = 1;
+      policy.partition_blocks = 2;
+    }
+    if (arch >= sm_100 && sizeof(Value) > sizeof(word)) policy.partition_blocks = 1;
+    return policy;
+  }
+};
+
 template <class Value, class Bits, class Order>
 auto typed_problem(const erased_sort<Bits>& call, const Order& order) {
   using architectures = hardware::compiled_architectures;
-  using policies =
-      typename selected_policies<default_sort_selector<radix_sort_family, Bits, Value>, architectures>::type;
+  using policies = typename selected_policies<library_selector<Bits, Value>, architectures>::type;
   return device_sort_problem<
       sort_kind<device_team<architectures>, Bits, Value, Order, /*Stable=*/true, policies, builtin>>{
       {},

@@ -186,7 +186,7 @@ using own_range_sampler = range_sampler<Divider, Registry, kernel_architecture<D
 
 /// The first one of a sort also clears its `counters`.
 template <class Divider, class Registry>
-__global__ void __launch_bounds__((own_range_sampler<Divider, Registry>::threads))
+__global__ void __launch_bounds__((own_range_sampler<Divider, Registry>::threads), 1)
     sample_ranges(range_list ranges, const typename Divider::key_type* keys, Divider divider, sampling wanted,
                   sort_counters* counters) {
   follow_chain();

@@ -27,6 +27,7 @@ class chunk_scatterer : public partition_shape<typename Kind::policies, Arch> {
     pack<cuda::std::byte, table::bytes> counters;
     pack<key, 1> keys[shape::size];
     pack<value, 1> values[Kind::has_values ? shape::size : 1];
+    int64_t nexts[label_count];   ///< Where each label's next item goes.
     int64_t shifts[label_count];  ///< From a label's positions in the tile to those in the target.
     label_byte labels[StoresLabels ? shape::size : 1];
   };
@@ -65,18 +66,20 @@ class chunk_scatterer : public partition_shape<typename Kind::policies, Arch> {
 
   /// A range of one tile needs no counts, and then `is_whole`.
   template <class Labeller>
-  COOP_DEVICE static void scatter(const item_range& chunk, int64_t next, bool is_whole, const source& from,
+  COOP_DEVICE static void scatter(const item_range& chunk, int64_t start, bool is_whole, const source& from,
                                   const target& to, const Labeller& labeller) {
     const team block{hardware::thread_index().x};
     auto& shared = *reinterpret_cast<storage*>(hardware::dynamic_shared());
     const table counters{block, shared.counters.parts};
     const unsigned column = block.thread / warp_size;
     counters.clear();
+    if (block.rank() < label_count) shared.nexts[block.rank()] = start;
 
-    shape::for_tiles(block, chunk, [&](int64_t begin, const typename shape::rows& rows) {
+    shape::for_tiles(block, chunk, [&](int done, const typename shape::rows& rows) {
+      const int64_t begin = chunk.begin + done;
       const auto keys = rows.template load<shape::hint>(from.keys + begin);
       const auto labels = labels_of(rows, begin, keys, labeller);
-      prefetch_after<Labeller>(block, from, labeller, begin, chunk);
+      prefetch_after<Labeller>(block, from, labeller, begin, static_cast<int>(chunk.count) - done);
       block.sync();
       COOP_UNROLL
       for (int row = 0; row < items; ++row) hardware::fetch_add(&counters.at(labels[row], column), 1U);
@@ -84,6 +87,7 @@ class chunk_scatterer : public partition_shape<typename Kind::policies, Arch> {
 
       if (block.rank() < label_count) {
         const word first = block.rank() == 0 ? 0 : counters.at(block.rank() - 1, columns - 1);
+        int64_t& next = shared.nexts[block.rank()];
         shared.shifts[block.rank()] = is_whole ? begin : next - first;
         next += counters.at(block.rank(), columns - 1) - first;
       }
@@ -134,8 +138,7 @@ class chunk_scatterer : public partition_shape<typename Kind::policies, Arch> {
   /// This tile's values, and the next one's keys.
   template <class Labeller>
   COOP_DEVICE static void prefetch_after(const team& block, const source& from, const Labeller& labeller, int64_t begin,
-                                         const item_range& chunk) {
-    const auto left = static_cast<int>(min_of<int64_t>(chunk.begin + chunk.count - begin, 2 * shape::size));
+                                         int left) {
     if (Kind::has_values && from.values != nullptr) prefetch<shape::size>(block, from.values + begin, left);
     if (left <= shape::size) return;
     prefetch<shape::size>(block, from.keys + begin + shape::size, left - shape::size);

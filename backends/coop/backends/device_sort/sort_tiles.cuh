@@ -2,6 +2,7 @@
 #pragma once
 
 #include <coop/backends/device_sort/chain.cuh>
+#include <coop/backends/merge_sort/comparison_sort.cuh>
 #include <coop/backends/steps/delegate.cuh>
 
 namespace coop::detail {
@@ -59,6 +60,12 @@ struct tile_shape {
   static constexpr cache_hint hint = policy.load_modifier;
   using team = block_team<threads>;
   using striped = strided_share<items, threads>;
+
+  /// For a kernel that does not spill with `registers` for each thread.
+  COOP_HOST_DEVICE static constexpr int blocks_for(int registers, cuda::std::size_t shared_bytes) {
+    const int wanted = policy.blocks_per_multiprocessor;
+    return resident_limit<Arch>(wanted != 0 ? wanted : 65536 / (registers * threads), threads, shared_bytes);
+  }
 };
 
 /// Calls `sort(block, tile)` for this block's share of a list, but only copies the tiles that are sorted already.
@@ -107,6 +114,10 @@ class tile_sorter : public tile_shape<typename Kind::policies, Arch> {
                                           typename Kind::order_type, sort_traits{Kind::stable, true, Kind::has_values},
                                           typename Kind::registry>;
 
+  static constexpr bool has_long_codes = coded_order<typename Kind::order_type> && sizeof(key) > 8;
+  static constexpr bool is_light =
+      !Kind::has_values && sizeof(key) <= sizeof(word) && (!Kind::stable || sortable_as_codes<sort_problem>);
+
   /// Only a plain pointer can be accessed in vectors.
   template <class T, transfer_method Method, cache_hint Hint = cache_hint::all_levels>
   using iterator = cuda::std::conditional_t<Method == transfer_method::vectorised && Hint == cache_hint::all_levels, T*,
@@ -124,8 +135,7 @@ class tile_sorter : public tile_shape<typename Kind::policies, Arch> {
       max_of(max_of(max_of(step_bytes<load_problem>, step_bytes<sort_problem>), step_bytes<store_problem<key>>),
              Kind::has_values ? max_of(sizeof(value) * shape::size, step_bytes<store_problem<value>>) : 0);
 
-  static constexpr int blocks =
-      resident_limit<Arch>(shape::policy.blocks_per_multiprocessor, shape::threads, shared_bytes);
+  static constexpr int blocks = shape::blocks_for(is_light ? 64 : has_long_codes ? 256 : 128, shared_bytes);
   using provider = provider_for<sort_problem, Arch, step_scratch_limit<sort_problem>>;
 
   COOP_DEVICE static void finish(const team& block, const listed_tile& tile, const sort_places<Kind>& places,

@@ -18,7 +18,8 @@ struct sort_policy {
   transfer_method load_algorithm;   ///< Of a tile that is to be sorted.
   cache_hint load_modifier;         ///< Of every read of the items.
   transfer_method store_algorithm;  ///< Of a sorted tile.
-  int blocks_per_multiprocessor;    ///< That the registers for sorting a tile must leave room for.
+  int blocks_per_multiprocessor;    ///< That the registers for sorting a tile must leave room for, or 0 to leave that
+                                    ///< open.
   int binning_threads;              ///< Of the blocks that sort tiles of built-in keys a faster way, or 0 for none.
   int partition_threads;            ///< Of the blocks that count and scatter.
   int partition_items;              ///< For each of those threads.
