@@ -4,7 +4,7 @@ find_package(benchmark REQUIRED)
 find_package(CUDAToolkit 13.5 REQUIRED)
 
 add_executable(bench EXCLUDE_FROM_ALL main.cpp gpu.cpp report.cpp sort/arena.cpp sort/races.cpp
-                                      collectives/races.cpp device_sort/races.cpp)
+                                      collectives/races.cpp device_sort/races.cpp segmented/races.cpp)
 target_link_libraries(bench PRIVATE coop::headers coop_warnings benchmark::benchmark)
 target_compile_features(bench PRIVATE cxx_std_23)
 
@@ -60,6 +60,13 @@ coop_add_as_cxx(bench_library_sorts wrappers device_sort/coop_sorts.cu)
 target_compile_definitions(bench_library_sorts PRIVATE BENCH_FAMILY=radix BENCH_NAME="coop_library")
 target_link_libraries(bench_library_sorts PUBLIC coop::coop)
 target_link_libraries(bench PRIVATE bench_library_sorts)
+
+add_entries(bench_cub_segments segmented/cub_segments.cu)
+foreach(route IN ITEMS automatic radix merge)
+  add_entries(bench_coop_segments_${route} segmented/coop_segments.cu BENCH_ROUTE=${route} BENCH_NAME="coop_${route}")
+  target_link_libraries(bench_coop_segments_${route} PRIVATE coop_warnings)
+  target_compile_options(bench_coop_segments_${route} PRIVATE -Xptxas=--warn-on-spills)
+endforeach()
 
 set(COOP_TUNE_FAMILY radix CACHE STRING "The sort that the target tune sweeps: merge or radix")
 set(COOP_TUNE_CASE u32 CACHE STRING "Its keys and values, as the benchmark names them")

@@ -35,5 +35,7 @@ std::vector<race> sort_races();
 std::vector<race> collective_races();
 std::vector<race> search_races();
 std::vector<race> device_sort_races();
+/// `graph` is the path of an edge list whose degrees make one more layout, or empty.
+std::vector<race> segmented_races(const std::string& graph);
 
 }  // namespace bench

@@ -16,6 +16,7 @@ target_link_libraries(coop_headers INTERFACE coop_layers CUDA::cudart_static)
 add_library(coop STATIC backends/coop/backends/any_of/precompiled.cu)
 add_library(coop::coop ALIAS coop)
 target_link_libraries(coop PUBLIC coop::headers)
+target_compile_options(coop PRIVATE $<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:--compress-mode=size>)
 # One object for each width of key, so that they compile side by side, and a program links only those that it uses.
 foreach(bytes IN ITEMS 1 2 4 8 16)
   set(source "${PROJECT_BINARY_DIR}/coop.sources/sorts_${bytes}.cu")

@@ -13,7 +13,7 @@ set(common -std=gnu++${CMAKE_CXX_STANDARD} -Wall -Wextra -Wshadow -Iregistry -Ib
     "-isystem$<JOIN:${CUDAToolkit_INCLUDE_DIRS};$<TARGET_PROPERTY:Boost::headers,INTERFACE_INCLUDE_DIRECTORIES>,;-isystem>"
     # What the build defines for the files that it compiles more than once.
     -DBENCH_ROW=general "-DBENCH_NAME=\"coop\"" -DBENCH_DIGIT_BITS=4 -DPART_NAME=sort_built_for_90
-    -DBENCH_FAMILY=merge -DTUNE_FAMILY=radix "-DTUNE_CASE=\"u16\"" -DTUNE_CANDIDATES=20 -DTUNE_INDEX=0 -DCOOP_KEY_BYTES=4)
+    -DBENCH_FAMILY=merge -DBENCH_ROUTE=merge -DTUNE_FAMILY=radix "-DTUNE_CASE=\"u16\"" -DTUNE_CANDIDATES=20 -DTUNE_INDEX=0 -DCOOP_KEY_BYTES=4)
 coop_clang_cuda_options(as_cuda architectures)
 list(GET architectures 0 oldest)
 list(APPEND as_cuda --cuda-host-only --cuda-gpu-arch=${oldest})

@@ -9,9 +9,19 @@ add_library(coop_warnings INTERFACE)
 target_compile_options(coop_warnings INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-Wall -Wextra -Wshadow>
                        $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra>)
 target_link_libraries(coop PRIVATE coop_warnings)
-if(COOP_QUICK_KERNELS)
-  target_compile_options(coop PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-Ofc=max>)
-elseif(NOT CMAKE_COMPILE_WARNING_AS_ERROR)
+
+# Compiles a target's kernels for `architectures`, unoptimised and only as far as PTX, if none will run.
+function(coop_compile_quickly target architectures)
+  if(COOP_QUICK_KERNELS)
+    list(TRANSFORM architectures REPLACE "^([0-9]+).*" "\\1-virtual")
+    set_target_properties(${target} PROPERTIES CUDA_ARCHITECTURES "${architectures}")
+    target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-Ofc=max>)
+  endif()
+endfunction()
+list(GET CMAKE_CUDA_ARCHITECTURES 0 first_architecture)
+
+coop_compile_quickly(coop "${CMAKE_CUDA_ARCHITECTURES}")
+if(NOT CMAKE_COMPILE_WARNING_AS_ERROR AND NOT COOP_QUICK_KERNELS)
   # A spill on an architecture that is not tuned should not stop anyone's tests.
   target_compile_options(coop PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-Xptxas=--warn-on-spills>)
 endif()

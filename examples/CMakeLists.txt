@@ -1,9 +1,12 @@
+# Those that the C++ compiler builds.
 add_custom_target(examples)
 
 # Each example checks its own result, and exits with 77 if it needs a GPU and finds none.
 function(add_example name way source)
   coop_add_program(${name}_${way} ${way} ${source})
-  add_dependencies(examples ${name}_${way})
+  if(NOT way STREQUAL "nvcc")
+    add_dependencies(examples ${name}_${way})
+  endif()
   add_test(NAME "example: ${name} (${way})" COMMAND ${name}_${way})
   set_tests_properties("example: ${name} (${way})" PROPERTIES SKIP_RETURN_CODE 77)
 endfunction()
@@ -13,6 +16,7 @@ foreach(way IN ITEMS nvcc emulator)
   add_example(expert_routing ${way} expert_routing.cu)
   add_example(demo ${way} demo/main.cu)
 endforeach()
+coop_compile_quickly(demo_nvcc ${first_architecture})
 if(COOP_MODULE)
   set(ways emulator_module)
   if(COOP_KERNEL_MODULE)

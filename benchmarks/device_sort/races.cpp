@@ -24,8 +24,9 @@ race race_on(const trial& held, column counts_toward, const std::map<std::string
             2 * held.data_bytes(),
             [=] { held.prepare(); },
             {}};
-  for (const auto& [name, sort] : calls) {
-    made.runners.push_back({name, [=] { return held.is_correct(sort); }, [=] { return held.seconds(sort); },
+  for (const auto& call : calls) {
+    const entry sort = call.second;
+    made.runners.push_back({call.first, [=] { return held.is_correct(sort); }, [=] { return held.seconds(sort); },
                             [=] { return static_cast<double>(held.scratch_bytes(sort)) / held.data_bytes(); }});
   }
   return made;

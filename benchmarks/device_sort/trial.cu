@@ -21,7 +21,7 @@ __device__ auto number_in(const Key& key) {
 }
 
 template <class Key>
-__device__ std::uint64_t digest_of(const Key& key, std::uint32_t value) {
+__device__ std::uint64_t digest_of(const Key& key, std::uint64_t value) {
   std::uint64_t words[2]{};
   memcpy(words, &key, sizeof key);
   return hashed(hashed(hashed(words[0]) + words[1]) + value);
@@ -49,23 +49,25 @@ __global__ void make_input(sort_call call, distribution shape) {
 
 /// Counts the neighbours that are out of order, and sums what the items' digests have changed by.
 template <class Key>
-__global__ void find_faults(sort_call call, bool stable, unsigned long long* faults) {
+__global__ void find_faults(sort_call call, bool stable, const std::uint32_t* segment_of, unsigned long long* faults) {
   const std::int64_t position = own_position();
   if (position >= call.count) return;
   const auto* sorted = static_cast<const Key*>(call.keys_out);
   const auto value_in = [&](const std::uint32_t* values, std::int64_t at) {
     return values == nullptr ? 0 : values[at];
   };
-  if (position > 0) {
+  const std::uint64_t segment = value_in(segment_of, position);
+  if (position > 0 && value_in(segment_of, position - 1) == segment) {
     const auto previous = number_in(sorted[position - 1]);
     const auto own = number_in(sorted[position]);
     const bool is_overtaken = value_in(call.values_out, position) < value_in(call.values_out, position - 1);
     if (own < previous || (stable && own == previous && is_overtaken)) atomicAdd(faults, 1);
   }
 
-  atomicAdd(faults + 1 + (position % (counters - 1)),
-            digest_of(sorted[position], value_in(call.values_out, position)) -
-                digest_of(static_cast<const Key*>(call.keys)[position], value_in(call.values, position)));
+  atomicAdd(
+      faults + 1 + (position % (counters - 1)),
+      digest_of(sorted[position], (segment << 32U) + value_in(call.values_out, position)) -
+          digest_of(static_cast<const Key*>(call.keys)[position], (segment << 32U) + value_in(call.values, position)));
 }
 
 template <class Use>
@@ -137,7 +139,7 @@ bool trial::is_correct(entry sort) const {
   sort(call);
   const coop::testing::buffer<unsigned long long> faults{std::vector<unsigned long long>(counters)};
   with_key_type(work.key, [&]<class Key>(Key /*tag*/) {
-    coop::testing::launch(find_faults<Key>, blocks_for(*this), threads, call, work.stable, faults.data());
+    coop::testing::launch(find_faults<Key>, blocks_for(*this), threads, call, work.stable, segment_of, faults.data());
   });
   const auto found = faults.to_host();
   return found[0] == 0 && std::reduce(found.begin(), found.end()) == 0;

@@ -10,6 +10,7 @@ struct trial {
   workload work;
   std::int64_t count;
   distribution shape;
+  const std::uint32_t* segment_of = nullptr;  ///< Each item's, on the GPU, if the sort is segmented.
 
   [[nodiscard]] std::size_t data_bytes() const;
   [[nodiscard]] bool fits_gpu() const;

@@ -34,12 +34,19 @@ void sort_neighbours(const coop::device& gpu, const std::vector<edge>& edges) {
   for (const edge& each : edges) sources_of[each.target].push_back(each.source);
   std::vector<vertex> neighbours;
   std::vector<list> lists;
+  std::vector<std::size_t> offsets{0};
   for (const auto& [target, sources] : sources_of) {
     lists.push_back({neighbours.size(), sources.size()});
     neighbours.insert(neighbours.end(), sources.begin(), sources.end());
+    offsets.push_back(neighbours.size());
   }
 
   const coop::testing::buffer<vertex> on_gpu{neighbours};
+  const coop::testing::buffer<vertex> by_segments{neighbours.size()};
+  const coop::testing::buffer<std::size_t> offsets_on_gpu{offsets};
+  coop::segmented_sort_keys(gpu, on_gpu, by_segments, coop::segments(offsets_on_gpu));
+  gpu.sync();
+
   std::vector<list> waiting = lists;
   const std::size_t by_lanes = sort_lists_that_fit<8, 2>(on_gpu.data(), waiting);
   const std::size_t by_warps = sort_lists_that_fit<32, 4>(on_gpu.data(), waiting);
@@ -49,11 +56,12 @@ void sort_neighbours(const coop::device& gpu, const std::vector<edge>& edges) {
     coop::merge_sort_keys(gpu, long_list, long_list);
   }
   gpu.sync();
-  std::cout << "Sorted " << lists.size() << " neighbour lists: " << by_lanes << " by 8 lanes, " << by_warps
-            << " by a warp, " << by_blocks << " by a block, " << waiting.size() << " by the whole GPU\n";
+  std::cout << "Sorted " << lists.size() << " neighbour lists in one call, and again one by one: " << by_lanes
+            << " by 8 lanes, " << by_warps << " by a warp, " << by_blocks << " by a block, " << waiting.size()
+            << " by the whole GPU\n";
 
   for (const list& each : lists) std::ranges::sort(std::span{neighbours}.subspan(each.first, each.size));
-  require_match(on_gpu.to_host() == neighbours, "the sorted neighbour lists");
+  require_match(by_segments.to_host() == neighbours && on_gpu.to_host() == neighbours, "the sorted neighbour lists");
 }
 
 void print_most_popular(const std::vector<edge>& sorted) {

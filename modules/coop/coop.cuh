@@ -6,6 +6,7 @@
 #include <coop/merge_sort.cuh>
 #include <coop/radix_sort.cuh>
 #include <coop/registry/explain.hpp>
+#include <coop/segmented_sort.cuh>
 
 #if defined(COOP_KERNELS)
 #include <coop/exchange.cuh>

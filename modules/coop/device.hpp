@@ -5,7 +5,9 @@
 #include <cstddef>
 #include <span>
 
+#include <coop/backends/hardware/faults.hpp>
 #include <coop/backends/hardware/runtime.hpp>
+#include <coop/registry/device_count.hpp>
 #include <coop/tune.hpp>
 
 namespace coop {
@@ -54,7 +56,14 @@ class device {
   [[nodiscard]] static constexpr bool is_member() { return true; }
 
   /// Waits for the stream, and throws `coop::error` if its work failed.
-  void sync() const { hardware::check(cudaStreamSynchronize(stream_), "finish the stream's work"); }
+  void sync() const {
+    hardware::check(cudaStreamSynchronize(stream_), "finish the stream's work");
+    if (hardware::take_fault(stream_)) {
+      throw error{
+          "coop: a segment reached outside the data, overlapped others, or was too long for its indices. It was left "
+          "alone"};
+    }
+  }
 
   [[nodiscard]] void* allocate(std::size_t bytes) const { return allocate_(*this, bytes); }
   void deallocate(void* memory, std::size_t bytes) const { deallocate_(*this, memory, bytes); }
@@ -90,15 +99,12 @@ concept whole_gpu = std::derived_from<Device, device>;
 
 struct stored_count_t {
   static constexpr option_kind kind = option_kind::stored_count;
-  const void* count;
-  bool is_wide;
-  bool is_signed;
+  stored_integers count;
 };
 /// An option: only the first `*count` items take part, and the GPU reads that number when the call runs.
 template <std::integral Count>
 stored_count_t valid_items(const Count* count) {
-  static_assert(sizeof(Count) == 4 || sizeof(Count) == 8, "coop: a count on the GPU must have 32 or 64 bits");
-  return {count, sizeof(Count) == 8, std::is_signed_v<Count>};
+  return {stored_integers::at(count)};
 }
 
 /// An option: the call works in this device memory and allocates nothing. It may hold anything, at any alignment.

@@ -28,6 +28,7 @@ enum class option_kind : unsigned char {
   digit_counts,
   digit_prefixes,
   stored_count,
+  double_buffer,
   tune
 };
 

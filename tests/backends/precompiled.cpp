@@ -1,5 +1,5 @@
 // Every sort in libcoop.a, from plain C++.
-#include "support/host_sort.hpp"
+#include "support/segments.hpp"
 
 using namespace test;
 using coop::indices_t;
@@ -34,4 +34,11 @@ TEST_CASE("the library sorts with 8-byte values") {
 TEST_CASE("the library sorts by ranges of bits") {
   check_host_bits<float>(20'000, {{0, 0}, {23, 31}, {0, 32}, {3, 27}, {32, 32}, {20, 32}});
   check_host_bits<std::int64_t, descending>(20'000, {{60, 64}, {7, 50}, {0, 63}});
+}
+
+TEST_CASE("the library sorts segments") {
+  check_layouts<float, no_value, stable, descending>(8192);
+  check_layouts<int>(8192);
+  check_layouts<std::int8_t, indices_t, stable>(8192);
+  check_layouts<double, blob<8>, stable>(6144);
 }

@@ -4,7 +4,7 @@
 #include <thrust/device_vector.h>
 #include <thrust/iterator/counting_iterator.h>
 
-#include "support/sorted.hpp"
+#include "support/segments.hpp"
 
 using coop::hardware::check;
 using coop::testing::buffer;
@@ -17,6 +17,27 @@ struct own_stream {
   own_stream() { check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "create a stream"); }
   own_stream(const own_stream&) = delete;
   ~own_stream() { cudaStreamDestroy(stream); }
+};
+
+/// Ends a stream's capture.
+class graph_replay {
+ public:
+  explicit graph_replay(cudaStream_t stream) : stream_{stream} {
+    check(cudaStreamEndCapture(stream, &graph_), "end a capture");
+    check(cudaGraphInstantiate(&replay_, graph_), "instantiate a graph");
+  }
+  graph_replay(const graph_replay&) = delete;
+  ~graph_replay() {
+    cudaGraphExecDestroy(replay_);
+    cudaGraphDestroy(graph_);
+  }
+
+  void launch() const { check(cudaGraphLaunch(replay_, stream_), "replay a graph"); }
+
+ private:
+  cudaStream_t stream_;
+  cudaGraph_t graph_ = nullptr;
+  cudaGraphExec_t replay_ = nullptr;
 };
 
 void upload(unsigned* to, const std::vector<unsigned>& keys) {
@@ -33,6 +54,15 @@ void sort_by_last_digit(thrust::device_vector<int>& keys) {
   coop::merge_sort_keys(coop::device{}, coop::counted(thrust::counting_iterator<int>{8}, 4), keys,
                         coop::by([] __device__(int left, int right) { return left % 10 < right % 10; }));
 }
+
+template <coop::overflow_route Route>
+struct taking {
+  constexpr auto operator()(coop::architecture arch) const {
+    auto policy = coop::default_segmented_sort_policy<unsigned>(arch);
+    policy.route = Route;
+    return policy;
+  }
+};
 
 std::size_t free_memory() {
   std::size_t free_bytes = 0;
@@ -81,10 +111,7 @@ TEST_CASE("a captured graph sorts other data on each replay") {
   check(cudaMemcpyAsync(large.data(), between, large.size() * sizeof(unsigned), cudaMemcpyDefault, gpu.stream()),
         "copy");
   check(cudaFreeAsync(between, gpu.stream()), "free");
-  cudaGraph_t graph = nullptr;
-  cudaGraphExec_t replay = nullptr;
-  check(cudaStreamEndCapture(gpu.stream(), &graph), "end a capture");
-  check(cudaGraphInstantiate(&replay, graph), "instantiate a graph");
+  const graph_replay replay{gpu.stream()};
 
   std::mt19937_64 random;
   for (const pattern shape : {pattern::uniform, pattern::reversed, pattern::crowds}) {
@@ -96,12 +123,36 @@ TEST_CASE("a captured graph sorts other data on each replay") {
     upload(valid.data(), {count});
     upload(small.data(), few);
     upload(large.data(), many);
-    check(cudaGraphLaunch(replay, gpu.stream()), "replay a graph");
+    replay.launch();
     CHECK(small.to_host() == expected);
     CHECK(large.to_host() == in_order(many));
   }
-  check(cudaGraphExecDestroy(replay), "destroy a graph");
-  check(cudaGraphDestroy(graph), "destroy a graph");
+}
+
+TEST_CASE("a captured segmented sort replays with other offsets") {
+  skip_without_gpu();
+  const own_stream owner;
+  const coop::device gpu{owner.stream};
+  constexpr unsigned segments = 501;
+  const buffer<unsigned> keys{segments * 128};
+  const buffer<unsigned> offsets{segments + 1};
+  check(cudaStreamBeginCapture(gpu.stream(), cudaStreamCaptureModeGlobal), "begin a capture");
+  coop::segmented_sort_keys(gpu, keys, keys, coop::segments(offsets));
+  const graph_replay replay{gpu.stream()};
+
+  for (const unsigned length : {128U, 3U, 40'000U}) {
+    std::vector<unsigned> starts(segments + 1);
+    std::ranges::generate(starts, [&, index = 0U]() mutable { return std::min(length * index++, segments * 128); });
+    std::vector<unsigned> expected(keys.size());
+    std::ranges::iota(expected.rbegin(), expected.rend(), 0U);
+    upload(keys.data(), expected);
+    upload(offsets.data(), starts);
+    replay.launch();
+    gpu.sync();
+    for (unsigned index = 0; index < segments; ++index)
+      std::sort(expected.begin() + starts[index], expected.begin() + starts[index + 1]);
+    CHECK(keys.to_host() == expected);
+  }
 }
 
 TEST_CASE("a call returns while its stream is still blocked") {
@@ -164,17 +215,44 @@ TEST_CASE("a sort finishes beside a kernel that holds most of the GPU") {
   CHECK(keys.to_host() == in_order(input));
 }
 
-TEST_CASE("more than 2^32 wide keys sort", "[large]") {
+TEST_CASE("more than 2^32 wide keys sort, alone or as a segment on every route", "[large]") {
   skip_without_gpu();
   constexpr std::int64_t count = (std::int64_t{1} << 32U) + 8;
   if (free_memory() < 10 * count) SKIP("the GPU has too little memory");
+  const coop::device gpu;
   const buffer<unsigned> keys{count};
-  const auto blocks = static_cast<unsigned>((count / 256) + 1);
-  coop::testing::launch(scramble, blocks, 256, keys.data(), count);
-  coop::radix_sort_keys(coop::device{}, keys, keys);
-  const buffer<int> faults{std::vector{0}};
-  coop::testing::launch(count_misplaced, blocks, 256, keys.data(), count, faults.data());
-  CHECK(faults.to_host()[0] == 0);
+  const buffer<std::int64_t> offsets{std::vector<std::int64_t>{0, count}};
+  const auto is_sorted_by = [&](auto sort) {
+    const auto blocks = static_cast<unsigned>((count / 256) + 1);
+    coop::testing::launch(scramble, blocks, 256, keys.data(), count);
+    sort();
+    const buffer<int> faults{std::vector{0}};
+    coop::testing::launch(count_misplaced, blocks, 256, keys.data(), count, faults.data());
+    return faults.to_host()[0] == 0;
+  };
+  const auto as_segment = [&](auto route) {
+    return [&, route] { coop::segmented_sort_keys(gpu, keys, keys, coop::segments(offsets), route); };
+  };
+  CHECK(is_sorted_by([&] { coop::merge_sort_keys(gpu, keys, keys); }));
+  CHECK(is_sorted_by(as_segment(coop::use<>)));
+  CHECK(is_sorted_by(as_segment(coop::tune(taking<coop::overflow_route::radix>{}))));
+  CHECK(is_sorted_by(as_segment(coop::tune(taking<coop::overflow_route::merge>{}))));
+}
+
+TEST_CASE("10^8 tiny segments sort", "[large]") {
+  skip_without_gpu();
+  constexpr unsigned segments = 100'000'000;
+  if (free_memory() < std::size_t{20} * segments) SKIP("the GPU has too little memory");
+  // Their lengths are 1 and 2 by turns.
+  std::vector<unsigned> offsets(segments + 1);
+  std::ranges::generate(offsets, [index = 0U]() mutable { return 3 * index++ / 2; });
+  std::vector<unsigned> expected(offsets.back());
+  std::ranges::iota(expected.rbegin(), expected.rend(), 0U);
+  const buffer<unsigned> keys{expected};
+  const buffer<unsigned> stored{offsets};
+  coop::segmented_sort_keys(coop::device{}, keys, keys, coop::segments(stored));
+  for (std::size_t first = 1; first < expected.size(); first += 3) std::swap(expected[first], expected[first + 1]);
+  CHECK((keys.to_host() == expected));
 }
 
 TEST_CASE("counts near and beyond 2^32 sort", "[large]") {

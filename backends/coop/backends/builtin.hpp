@@ -21,6 +21,7 @@
 #include <coop/backends/radix_sort/digit_passes.cuh>
 #include <coop/backends/reduce/tree_reduce.cuh>
 #include <coop/backends/scan/tree_scan.cuh>
+#include <coop/backends/segmented_sort/providers.cuh>
 #include <coop/backends/shuffle/rank_shuffle.cuh>
 #include <coop/backends/topk/filtered_feed.cuh>
 #include <coop/backends/topk/repeated_best.cuh>
@@ -40,6 +41,8 @@ using builtin =
              providers::multiway_merge<merge_sort_family>, providers::gathering_sort<merge_sort_family>,  //
              providers::digit_sort<radix_sort_family>, providers::sample_sort<radix_sort_family>,
              providers::gathering_sort<radix_sort_family>,  //
+             providers::binned_segments, providers::gathered_segments, providers::radix_route,
+             providers::splitter_route, providers::merge_route,  //
              providers::short_vote_rank, providers::shared_counters, providers::thread_counters,
              providers::warp_counters, providers::sorted_rank, providers::long_vote_rank,  //
              providers::digit_passes, providers::sorted_bits,                              //
@@ -54,8 +57,9 @@ using builtin =
 
 namespace coop {
 
-using builtin = registry<providers::precompiled_any_of, providers::precompiled_sort<merge_sort_family>,
-                         providers::precompiled_sort<radix_sort_family>>;
+using builtin =
+    registry<providers::precompiled_any_of, providers::precompiled_sort<merge_sort_family>,
+             providers::precompiled_sort<radix_sort_family>, providers::precompiled_sort<segmented_sort_family>>;
 
 }  // namespace coop
 

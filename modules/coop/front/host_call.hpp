@@ -26,16 +26,22 @@ class host_call {
   device_count count_in(const Options&... options) {
     device_count items{static_cast<std::int64_t>(count_)};
     if constexpr (option_set<Options...>::template has<option_kind::stored_count>) {
-      const stored_count_t& stored = find_option<option_kind::stored_count>(options...);
-      items = {items.bound, stored.count, stored.is_wide, stored.is_signed};
-      if (stored.is_wide) {
-        add("valid_items", static_cast<const std::uint64_t*>(stored.count), 1, nullptr);
-      } else {
-        add("valid_items", static_cast<const std::uint32_t*>(stored.count), 1, nullptr);
-      }
+      items.stored = find_option<option_kind::stored_count>(options...).count;
+      reads_integers("valid_items", items.stored, 1);
     }
     return items;
   }
+
+  void reads_integers(const char* name, const stored_integers& integers, std::size_t count) {
+    if (integers.is_wide) {
+      add(name, static_cast<const std::uint64_t*>(integers.first), count, nullptr);
+    } else {
+      add(name, static_cast<const std::uint32_t*>(integers.first), count, nullptr);
+    }
+  }
+
+  /// By default, a call has work if it has items.
+  void has_work_if(bool has_work) { has_work_ = has_work; }
 
   template <class Input>
   void reads(const char* name, Input& input) {

@@ -2,15 +2,9 @@
 #pragma once
 
 #include <coop/front/device_sort.hpp>
-#include <coop/front/order_option.hpp>
 
 namespace coop {
 namespace detail {
-
-/// Whether the order is that of an aggregate's fields, and they make a number that sorts as fast as a built-in key.
-template <class Key, class... Options>
-concept ordered_as_number = !option_set<Options...>::template has<option_kind::by> && !builtin_key<Key> &&
-                            radix_key<Key> && radix_bits<Key> <= 64;
 
 template <class Architectures, class Device, class Keys, class Values, class KeysOut, class ValuesOut, class... Options>
 void merge_sort_on_device(const char* name, const Device& gpu, Keys& keys, Values& values, KeysOut& keys_out,
@@ -22,18 +16,9 @@ void merge_sort_on_device(const char* name, const Device& gpu, Keys& keys, Value
                                 option_kind::stored_count, option_kind::scratch, option_kind::tune, option_kind::use>(),
       "coop: merge sort from the host takes only descending, stable, by, valid_items(pointer), scratch, scratch_size, "
       "tune and use");
-  static_assert(
-      !calls_through_pointer<order_type_in<key, Options...>>,
-      "coop: the GPU cannot call a function pointer from the host. Give by(...) a function object or a lambda");
   host_call call{name, gpu, static_cast<std::size_t>(std::size(keys))};
-  if constexpr (ordered_as_number<key, Options...>) {
-    using order = bit_order<key, fixed_bit_range<0, radix_bits<key>>, given::template has<option_kind::descending>>;
-    sort_on_device<merge_sort_family, true, Architectures, Device>(call, keys, values, keys_out, values_out, order{},
-                                                                   options...);
-  } else {
-    sort_on_device<merge_sort_family, given::template has<option_kind::stable>, Architectures, Device>(
-        call, keys, values, keys_out, values_out, order_in<key>(options...), options...);
-  }
+  sort_on_device<merge_sort_family, is_stable_on_device<key, Options...>, Architectures, Device>(
+      call, keys, values, keys_out, values_out, device_order_in<key>(options...), options...);
 }
 
 }  // namespace detail

@@ -12,7 +12,8 @@
 
 namespace coop {
 
-/// An aggregate of numbers and enums. It lists its fields' names, which Boost.PFR cannot find under nvcc.
+/// An aggregate of numbers, other policies, and enums that have a `spelling_of`. It lists its fields' names, which
+/// Boost.PFR cannot find under nvcc.
 template <class Policy>
 concept tuning_policy = cuda::std::is_aggregate_v<Policy> && requires {
   typename Policy::family;
@@ -25,13 +26,6 @@ enum class cache_hint : unsigned char {
   l2_only,
   streaming,  ///< All, but as the first to be evicted.
 };
-
-namespace detail {
-
-template <tuning_policy Policy>
-using field_indices = cuda::std::make_index_sequence<boost::pfr::tuple_size_v<Policy>>;
-
-constexpr int spelling_of(int number) { return number; }
 
 constexpr const char* spelling_of(cache_hint hint) {
   constexpr const char* names[] = {"coop::cache_hint::all_levels", "coop::cache_hint::l2_only",
@@ -46,13 +40,11 @@ constexpr const char* spelling_of(transfer_method method) {
   return names[static_cast<int>(method)];
 }
 
-}  // namespace detail
-
 template <tuning_policy Policy>
 constexpr bool operator==(const Policy& left, const Policy& right) {
   return [&]<cuda::std::size_t... Field>(cuda::std::index_sequence<Field...>) {
     return ((boost::pfr::get<Field>(left) == boost::pfr::get<Field>(right)) && ...);
-  }(detail::field_indices<Policy>{});
+  }(cuda::std::make_index_sequence<boost::pfr::tuple_size_v<Policy>>{});
 }
 
 /// Prints the initialiser that makes the policy.
@@ -60,7 +52,12 @@ template <class Traits, tuning_policy Policy>
 std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out, const Policy& policy) {
   static_assert(sizeof Policy::field_names / sizeof(const char*) == boost::pfr::tuple_size_v<Policy>);
   boost::pfr::for_each_field(policy, [&](const auto& field, cuda::std::size_t index) {
-    out << (index == 0 ? "{." : ", .") << Policy::field_names[index] << " = " << detail::spelling_of(field);
+    out << (index == 0 ? "{." : ", .") << Policy::field_names[index] << " = ";
+    if constexpr (requires { spelling_of(field); }) {
+      out << spelling_of(field);
+    } else {
+      out << field;
+    }
   });
   return out << '}';
 }

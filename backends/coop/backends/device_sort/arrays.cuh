@@ -3,6 +3,7 @@
 
 #include <coop/backends/hardware/caches.cuh>
 #include <coop/backends/steps/words.cuh>
+#include <coop/registry/families/merge_sort.hpp>
 #include <coop/registry/key_format.hpp>
 
 namespace coop::detail {
@@ -20,20 +21,27 @@ struct sort_arrays {
   Value* values;
 };
 
-template <class Kind>
-struct sort_places {
-  using source = sort_arrays<const typename Kind::key_type, const typename Kind::value_type>;
-  using target = sort_arrays<typename Kind::key_type, typename Kind::value_type>;
+template <class Key, class Value>
+struct item_places {
+  using source = sort_arrays<const Key, const Value>;
+  using target = sort_arrays<Key, Value>;
 
   source input;
   target output;
   target spare;
+
+  [[nodiscard]] bool is_in_place() const {
+    return input.keys == output.keys || (input.values != nullptr && input.values == output.values);
+  }
 
   [[nodiscard]] COOP_HOST_DEVICE target to(place where) const { return where == place::output ? output : spare; }
   [[nodiscard]] COOP_HOST_DEVICE source from(place where) const {
     return where == place::input ? input : source{to(where).keys, to(where).values};
   }
 };
+
+template <class Kind>
+using sort_places = item_places<typename Kind::key_type, typename Kind::value_type>;
 
 template <cuda::std::size_t Bytes>
 using access_unit = cuda::std::conditional_t<Bytes == 16, uint4, unsigned_of_size<Bytes>>;
@@ -79,8 +87,9 @@ class wide_pointer {
 
   template <cuda::std::size_t Alignment>
   COOP_DEVICE static value read(T* address) {
-    using unit = access_unit<min_of(Alignment, scratch_alignment)>;
-    const auto units = make_items<sizeof(T) / sizeof(unit)>(
+    constexpr cuda::std::size_t unit_bytes = min_of(Alignment, scratch_alignment);
+    using unit = access_unit<unit_bytes>;
+    const auto units = make_items<sizeof(T) / unit_bytes>(
         [&](int index) { return hardware::load<Hint>(reinterpret_cast<const unit*>(address) + index); });
     return from_bytes<value>(&units);
   }
@@ -88,6 +97,12 @@ class wide_pointer {
   T* first_;
   bool is_wide_;
 };
+
+/// A position as a value of 4 or 8 bytes, whose type libcoop.a does not know.
+template <class T>
+COOP_DEVICE T index_as(int64_t index) {
+  return from_bytes<T>(&index);
+}
 
 /// A thread's positions in a tile of `valid` items: `Items` of them, `Step` apart.
 template <int Items, int Step>
@@ -119,18 +134,19 @@ struct strided_share {
     return loaded;
   }
 
-  /// The values from `begin` on, which are their positions where there is no array.
+  /// The values from `begin` on, or where there is no array, the numbers from `first_index` on.
   template <cache_hint Hint, class T>
-  [[nodiscard]] COOP_DEVICE thread_data<T, Items> load_values(const T* values, int64_t begin) const {
-    if constexpr (sizeof(T) == 4 || sizeof(T) == 8) {
-      if (values == nullptr) {
-        return make_items<Items>([&](int index) {
-          const int64_t number = begin + position(index);
-          return from_bytes<T>(&number);
-        });
+  [[nodiscard]] COOP_DEVICE thread_data<T, Items> load_values(const T* values, int64_t begin,
+                                                              int64_t first_index) const {
+    if constexpr (cuda::std::is_same_v<T, no_value>) {
+      return {};
+    } else {
+      if constexpr (sizeof(T) == 4 || sizeof(T) == 8) {
+        if (values == nullptr)
+          return make_items<Items>([&](int index) { return index_as<T>(first_index + position(index)); });
       }
+      return load<Hint>(values + begin);
     }
-    return load<Hint>(values + begin);
   }
 
   template <class T>

@@ -67,7 +67,7 @@ class tile_binner : public binning_shape<typename Kind::policies, Arch> {
 
   COOP_DEVICE tile_binner(const team& block, const listed_tile& tile, const sort_places<Kind>& places,
                           const order_type& order)
-      : block_{block}, tile_{tile}, from_{places.from(tile.from)}, to_{places.to(tile.to)}, order_{order} {}
+      : block_{block}, tile_{tile}, from_{places.from(tile.from)}, to_{places.to(tile.to())}, order_{order} {}
 
   /// Returns false, and has written nothing, if the keys are too crowded.
   [[nodiscard]] COOP_DEVICE bool finish() const {
@@ -154,8 +154,9 @@ class tile_binner : public binning_shape<typename Kind::policies, Arch> {
 
     thread_data<words<words_in<value>>, items> values{};
     if constexpr (Kind::has_values) {
-      values = gather<value>(
-          [&](const group& own) { return own.template load_values<shape::hint>(from_.values, tile_.begin); });
+      values = gather<value>([&](const group& own) {
+        return own.template load_values<shape::hint>(from_.values, tile_.begin, tile_.first_index);
+      });
     }
     thread_data<move, items> moves{};
     share_.for_groups([&](int first, const group& own) {

@@ -1,8 +1,9 @@
 // Where the buckets of a partition go next.
 #pragma once
 
+#include <coop/backends/device_sort/chain.cuh>
 #include <coop/backends/device_sort/cuts.cuh>
-#include <coop/backends/device_sort/sort_tiles.cuh>
+#include <coop/backends/device_sort/tile_list.cuh>
 
 namespace coop::detail {
 
@@ -14,45 +15,60 @@ struct sort_counters {
   list_size merged;
   unsigned long long merge_steps[2];
   int tiles;
-  int crowded_tiles;
+  int binned_tiles;
+  int small_tiles;
+  int cluster_tiles;
+  unsigned long long listed_items;
 };
 
 struct bucket_sink {
   place from;  ///< Where the buckets are.
   int tile_items;
   int merge_ways;
+  int64_t longest_merged;  ///< A longer bucket is partitioned again, if there is a list for that.
   tile_list tiles;
-  range_list partitioned;  ///< Has no memory after the last partition.
+  range_list partitioned;
   range_list merged;
 
   /// Each lane hands on a bucket, which may be empty.
   COOP_DEVICE void take(const whole_warp& warp, const item_range& bucket, bool is_sorted) const {
     const bool overflows = !is_sorted && bucket.count > tile_items;
-    const bool is_last = partitioned.size == nullptr;
-    listed_tile model{0, tile_items, from, place::output, is_sorted};
-    if (overflows && is_last) {
-      model.count = static_cast<int>(merged.chunk_items);
-      // The merge's passes alternate between two places, starting so as to end in the output.
-      if (merge_passes(bucket.count, merged.chunk_items, merge_ways) % 2 == 1) model.to = place::spare;
-    }
-    const bool has_tiles = overflows ? is_last : !is_sorted || from != place::output;
-    tiles.append(warp, has_tiles ? bucket : item_range{}, model);
-    (is_last ? merged : partitioned).append(warp, overflows ? bucket : item_range{});
+    const bool is_partitioned = overflows && partitioned.size != nullptr && bucket.count > longest_merged;
+    const bool is_merged = overflows && !is_partitioned;
+    // The merge's passes alternate between two places, starting so as to end in the output.
+    const bool is_odd = is_merged && merge_passes(bucket.count, merged.chunk_items, merge_ways) % 2 == 1;
+    const bool has_tiles = !is_partitioned && (!is_sorted || from != place::output);
+    tiles.append(warp, has_tiles ? bucket : item_range{}, is_merged ? static_cast<int>(merged.chunk_items) : tile_items,
+                 from,
+                 is_sorted ? tile_task::copy_to_output
+                 : is_odd  ? tile_task::sort_to_spare
+                           : tile_task::sort_to_output);
+    partitioned.append(warp, is_partitioned ? bucket : item_range{});
+    merged.append(warp, is_merged ? bucket : item_range{});
   }
 };
 
 struct one_warp {
   static constexpr int threads = warp_size;
+  static constexpr int blocks = 8;
   static constexpr cuda::std::size_t shared_bytes = 0;
 };
 
-/// Starts a sort that has no partition.
 template <class Architectures>
-__global__ void take_whole(bucket_sink sink, device_count whole, sort_counters* counters) {
+__global__ void clear_counters(sort_counters* counters) {
   follow_chain();
-  const whole_warp warp{hardware::thread_index().x};
-  if (warp.rank() == 0) *counters = {};
-  sink.take(warp, {0, warp.rank() == 0 ? read_count(whole) : 0}, false);
+  if (hardware::thread_index().x == 0) *counters = {};
+}
+
+/// Hands on ranges as they are.
+template <class Architectures>
+__global__ void take_ranges(range_list ranges, bucket_sink sink) {
+  follow_chain();
+  const int count = ranges.range_count();
+  for_block_share<one_warp>(ceil_div(count, +warp_size), [&](const auto& block, int batch) {
+    const int index = (batch * warp_size) + block.rank();
+    sink.take(whole_warp{block.thread}, index < count ? ranges.range(index).items : item_range{}, false);
+  });
 }
 
 }  // namespace coop::detail

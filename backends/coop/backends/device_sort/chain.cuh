@@ -30,6 +30,22 @@ COOP_HOST_DEVICE constexpr int resident_limit(int wanted, int threads, cuda::std
 
 COOP_DEVICE int own_block() { return static_cast<int>(hardware::block_index()); }
 
+/// Calls `work(block, index)` for this block's share of `count` pieces.
+template <class Shape, class Work>
+COOP_DEVICE void for_block_share(int count, Work work) {
+  COOP_NO_UNROLL
+  for (int index = own_block(); index < count; index += static_cast<int>(hardware::blocks_in_grid())) {
+    // Otherwise every address that depends on the thread alone would hold a register throughout.
+    work(block_team<Shape::threads>{hardware::known_only_now(hardware::thread_index().x)}, index);
+  }
+}
+
+template <class Shape>
+inline constexpr unsigned cluster_blocks_of = 1;
+template <class Shape>
+  requires(Shape::cluster_blocks > 1)
+inline constexpr unsigned cluster_blocks_of<Shape> = Shape::cluster_blocks;
+
 /// Lays a plan's arrays out in scratch, and launches its kernels. A plan runs twice, so that it is written only once:
 /// first on a chain that launches nothing, to measure the scratch.
 class kernel_chain {
@@ -49,7 +65,16 @@ class kernel_chain {
     return reinterpret_cast<T*>(address);  // NOLINT(performance-no-int-to-ptr): while measuring, there is no object
   }
 
-  [[nodiscard]] std::size_t bytes() const { return bytes_; }
+  /// Runs `stage`, and then takes back its scratch, since no later kernel starts work before its own have ended.
+  template <class Stage>
+  void with_own_scratch(Stage stage) {
+    const std::size_t before = bytes_;
+    stage();
+    most_bytes_ = bytes();
+    bytes_ = before;
+  }
+
+  [[nodiscard]] std::size_t bytes() const { return max_of(bytes_, most_bytes_); }
   [[nodiscard]] bool enqueues() const { return enqueues_; }
 
   /// `Shape` has the kernel's `threads` and `shared_bytes`.
@@ -64,11 +89,13 @@ class kernel_chain {
       }
       return;
     }
+    if (blocks == 0) return;
     hardware::launch(kernel,
                      {.blocks = static_cast<unsigned>(blocks),
                       .threads = Shape::threads,
                       .shared_bytes = Shape::shared_bytes,
                       .stream = stream_,
+                      .cluster_blocks = cluster_blocks_of<Shape>,
                       .overlaps = can_overlap_ && has_started_},
                      arguments...);
     has_started_ = true;
@@ -82,14 +109,30 @@ class kernel_chain {
     launch<Shape>(kernel, blocks, arguments...);
   }
 
+  /// Where the pieces are likely to exist, each gets a block, which shares them out more evenly.
+  template <class Shape, class... Parameters>
+  void launch_for(void (*kernel)(Parameters...), int64_t pieces, bool are_likely,
+                  std::type_identity_t<Parameters>... arguments) {
+    are_likely ? launch<Shape>(kernel, pieces, arguments...) : launch_resident<Shape>(kernel, pieces, arguments...);
+  }
+
  private:
   cudaStream_t stream_ = nullptr;
   std::uintptr_t scratch_ = device_scratch_alignment;  ///< Not null, which would mean that an array is absent.
   std::size_t bytes_ = 0;
+  std::size_t most_bytes_ = 0;
   bool enqueues_ = false;
   bool can_overlap_ = false;
   bool has_started_ = false;
 };
+
+/// Solves a problem as one step of a plan, with whichever provider the registry has for it.
+template <architecture Arch, class Problem>
+void enqueue_step(Problem& problem, kernel_chain& chain) {
+  const auto solution = solution_on<Arch>(problem);
+  auto* scratch = chain.take<std::byte>(solution.scratch_bytes);
+  if (chain.enqueues()) solution.run(problem, scratch);
+}
 
 /// A provider whose `Plan::enqueue<Arch>(problem, chain)` takes its scratch from a chain, and launches through it.
 template <class Family, class Plan>

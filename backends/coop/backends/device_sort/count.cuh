@@ -17,13 +17,13 @@ struct partition_pass {
 
   range_list ranges;
   int64_t* counts;  ///< For each chunk and label. For a range of more chunks, they become those of its earlier ones.
-  int64_t* totals;  ///< For each such range and label.
+  int64_t* totals;  ///< For each such range and label, at a row that follows from its first chunk.
 
   [[nodiscard]] COOP_DEVICE int64_t& count(int chunk, int bucket) const {
     return counts[(int64_t{chunk} * label_count) + bucket];
   }
-  [[nodiscard]] COOP_DEVICE int64_t& total(int range, int bucket) const {
-    return totals[(int64_t{range} * label_count) + bucket];
+  [[nodiscard]] COOP_DEVICE int64_t& total(const listed_range& range, int bucket) const {
+    return totals[(int64_t{range.first_chunk / few_chunks} * label_count) + bucket];
   }
 };
 
@@ -63,9 +63,8 @@ struct chunk_counter : partition_shape<typename Divider::policies, Arch> {
   static constexpr cuda::std::size_t shared_bytes = counter_bytes + Divider::shared_bytes;
 
   template <class Labeller>
-  COOP_DEVICE static void count(const partition_pass& pass, const item_range& chunk, const key* keys,
-                                const Labeller& labeller) {
-    const typename shape::team team{hardware::thread_index().x};
+  COOP_DEVICE static void count(const typename shape::team& team, const partition_pass& pass, int index,
+                                const item_range& chunk, const key* keys, const Labeller& labeller) {
     auto* counters = reinterpret_cast<word*>(hardware::dynamic_shared());
     cuda::std::byte* scratch = hardware::dynamic_shared() + counter_bytes;
     if (team.rank() < label_count) counters[team.rank()] = 0;
@@ -85,7 +84,7 @@ struct chunk_counter : partition_shape<typename Divider::policies, Arch> {
       }
     });
     team.sync();
-    if (team.rank() < label_count) pass.count(own_block(), team.rank()) = counters[team.rank()];
+    if (team.rank() < label_count) pass.count(index, team.rank()) = counters[team.rank()];
   }
 };
 
@@ -96,10 +95,11 @@ template <class Divider>
 __global__ void __launch_bounds__(own_chunk_counter<Divider>::threads)
     count_chunks(partition_pass pass, const typename Divider::key_type* keys, Divider divider) {
   follow_chain();
-  if (own_block() >= pass.ranges.chunk_count()) return;
-  const range_chunk chunk = pass.ranges.chunk(own_block());
-  divider.with_labeller(chunk.range_index, [&](const auto& labeller) {
-    own_chunk_counter<Divider>::count(pass, chunk.items, keys, labeller);
+  for_block_share<own_chunk_counter<Divider>>(pass.ranges.chunk_count(), [&](const auto& block, int index) {
+    const range_chunk chunk = pass.ranges.chunk(index);
+    divider.with_labeller(chunk.range_index, [&](const auto& labeller) {
+      own_chunk_counter<Divider>::count(block, pass, index, chunk.items, keys, labeller);
+    });
   });
 }
 
@@ -108,13 +108,14 @@ struct count_scanner {
   static constexpr int columns = 8;
   static constexpr int stretches = 32;
   static constexpr int threads = columns * stretches;
+  static constexpr int blocks = 4;
   static constexpr int blocks_per_range = label_count / columns;
   static constexpr cuda::std::size_t shared_bytes = sizeof(int64_t) * threads;
 
-  COOP_DEVICE static void scan(const partition_pass& pass, int range_index, int first_column) {
+  COOP_DEVICE static void scan(const block_team<threads>& team, const partition_pass& pass, int range_index,
+                               int first_column) {
     const listed_range range = pass.ranges.range(range_index);
     if (range.chunks <= partition_pass::few_chunks) return;
-    const block_team<threads> team{hardware::thread_index().x};
     auto* sums = reinterpret_cast<int64_t*>(hardware::dynamic_shared());
     const int column = first_column + (team.rank() % columns);
     const int length = ceil_div(range.chunks, stretches);
@@ -129,7 +130,8 @@ struct count_scanner {
     for (int other = team.rank() % columns; other < team.rank(); other += columns) sum += sums[other];
     for_batches(pass, column, begin, end,
                 [&](int chunk, int64_t count) { pass.count(chunk, column) = cuda::std::exchange(sum, sum + count); });
-    if (team.rank() >= threads - columns) pass.total(range_index, column) = sum;
+    if (team.rank() >= threads - columns) pass.total(range, column) = sum;
+    team.sync();
   }
 
  private:
@@ -151,8 +153,10 @@ template <class Architectures>
 __global__ void __launch_bounds__(count_scanner::threads) scan_counts(partition_pass pass) {
   follow_chain();
   constexpr int parts = count_scanner::blocks_per_range;
-  if (own_block() / parts >= pass.ranges.range_count()) return;
-  count_scanner::scan(pass, own_block() / parts, own_block() % parts * count_scanner::columns);
+  if (pass.ranges.longest() <= partition_pass::few_chunks * pass.ranges.chunk_items) return;
+  for_block_share<count_scanner>(pass.ranges.range_count() * parts, [&](const auto& block, int index) {
+    count_scanner::scan(block, pass, index / parts, index % parts * count_scanner::columns);
+  });
 }
 
 }  // namespace coop::detail

@@ -3,7 +3,7 @@
 
 #include <cuda/std/bit>
 
-#include <coop/registry/families/device_sort.hpp>
+#include <coop/registry/families/segmented_sort.hpp>
 
 namespace coop {
 namespace detail {
@@ -38,20 +38,19 @@ constexpr sort_policy<Family> default_sort_policy(architecture arch) {
           .binning_threads = 256,
           .partition_threads = 256,
           .partition_items = fitting(arch >= sm_100 ? 96 : 128, key_bytes + value_bytes, arch >= sm_100 ? 12 : 16),
-          .partition_blocks = arch >= sm_100                       ? 2
-                              : key_bytes <= 4 && value_bytes == 0 ? 4
-                                                                   : 3,
+          .partition_blocks = arch >= sm_100 ? 2 : 3,
           .most_buckets = 256,
           .bucket_percent = is_wide && items == 16 ? 67 : 50,
           .merge_ways = 4,
           .most_digit_bits = 16};
 }
 
-template <class Family, sort_policy<Family> Policy>
-constexpr bool check_policy() {
-  constexpr auto is_within = [](int number, int least, int most, int step = 1) {
-    return least <= number && number <= most && number % step == 0;
-  };
+constexpr bool is_within(int number, int least, int most, int step = 1) {
+  return least <= number && number <= most && number % step == 0;
+}
+
+template <auto Policy, class Family>
+constexpr bool check_policy(Family /*tag*/) {
   constexpr auto is_blocked = [](transfer_method method) { return method < transfer_method::striped; };
   static_assert(is_within(Policy.threads_per_block, 32, 1024, 32),
                 "coop: the policy's threads_per_block must be a multiple of 32, up to 1024");
@@ -77,7 +76,33 @@ constexpr bool check_policy() {
   return true;
 }
 
+template <auto Policy>
+constexpr bool check_policy(segmented_sort_family /*tag*/) {
+  static_assert(is_within(Policy.items_per_lane, 1, 16), "coop: the policy's items_per_lane must be from 1 to 16");
+  static_assert(is_within(Policy.small_block_threads, 32, Policy.sort.threads_per_block, 32),
+                "coop: the policy's small_block_threads must be a multiple of 32, up to sort.threads_per_block");
+  static_assert(is_within(Policy.cluster_blocks, 1, 8), "coop: the policy's cluster_blocks must be from 1 to 8");
+  static_assert(Policy.longest_merged >= 0, "coop: the policy's longest_merged must not be negative");
+  static_assert(Policy.route <= overflow_route::splitters, "coop: the policy's route is no overflow_route");
+  return check_policy<Policy.sort>(merge_sort_family{});
+}
+
 }  // namespace detail
+
+template <class Key, class Value = no_value>
+constexpr segmented_sort_policy default_segmented_sort_policy(architecture arch) {
+  const auto sort = detail::default_sort_policy<merge_sort_family, Key, Value>(arch);
+  constexpr int value_bytes = detail::small_item<Value> ? sizeof(Value) : 4;
+  constexpr int widest = !detail::small_item<Key> ? 4 : sizeof(Key) > value_bytes ? sizeof(Key) : value_bytes;
+  return {.items_per_lane = widest <= 8    ? 8
+                            : widest <= 16 ? 4
+                                           : 2,
+          .small_block_threads = sort.threads_per_block < 128 ? 32 : sort.threads_per_block / 4,
+          .cluster_blocks = 1,
+          .longest_merged = sort.merge_ways,
+          .route = overflow_route::automatic,
+          .sort = sort};
+}
 
 template <class Key, class Value = no_value>
 constexpr merge_sort_policy default_merge_sort_policy(architecture arch) {
@@ -94,8 +119,12 @@ namespace detail {
 /// The selector of a sort that is not tuned.
 template <class Family, class Key, class Value>
 struct default_sort_selector {
-  constexpr sort_policy<Family> operator()(architecture arch) const {
-    return default_sort_policy<Family, Key, Value>(arch);
+  constexpr auto operator()(architecture arch) const {
+    if constexpr (cuda::std::is_same_v<Family, segmented_sort_family>) {
+      return default_segmented_sort_policy<Key, Value>(arch);
+    } else {
+      return default_sort_policy<Family, Key, Value>(arch);
+    }
   }
 };
 
@@ -105,8 +134,19 @@ struct selected_policies;
 template <class Selector, int... CudaArchs>
 struct selected_policies<Selector, architecture_list<CudaArchs...>> {
   using policy = decltype(Selector{}(sm_75));
-  static_assert((check_policy<typename policy::family, Selector{}(architecture{CudaArchs / 10})>() && ...));
+  static_assert((check_policy<Selector{}(architecture{CudaArchs / 10})>(typename policy::family{}) && ...));
   using type = policy_table<policy, architecture_list<CudaArchs...>, Selector{}(architecture{CudaArchs / 10})...>;
+};
+
+/// The policies of the sorts within a segmented one.
+template <class Policies, bool IsSmall = false>
+struct within_segments {
+  constexpr merge_sort_policy operator()(architecture arch) const {
+    merge_sort_policy policy = Policies::on(arch).sort;
+    if (IsSmall) policy.threads_per_block = Policies::on(arch).small_block_threads;
+    if (IsSmall) policy.blocks_per_multiprocessor = 0;
+    return policy;
+  }
 };
 
 }  // namespace detail

@@ -3,7 +3,6 @@
 
 #include <coop/backends/device_sort/labellers.cuh>
 #include <coop/backends/device_sort/partition.cuh>
-#include <coop/backends/device_sort/staging.cuh>
 
 namespace coop::detail {
 
@@ -28,29 +27,29 @@ struct digit_divider {
   COOP_DEVICE void hand_on(int /*range*/, int /*bucket*/, const item_range& /*items*/) const {}
 };
 
-template <architecture Arch, class Problem>
-void enqueue_digit_passes(const Problem& problem, kernel_chain& chain) {
-  using kind = typename Problem::kind;
-  using divider = digit_divider<typename kind::key_type, typename kind::order_type, typename kind::policies>;
-  const int bits = problem.order.bits();
-  // Even with no bits, a pass has the items to copy.
-  const int digits = max_of(ceil_div(bits, +label_bits), 1);
-  // Narrower digits make longer pieces.
-  const int digit_bits = ceil_div(bits, digits);
+/// Passes alternate between the spare arrays and the output, and must end there. Even with no bits, there is a copy.
+inline int digit_passes_for(int bits, place from, bool is_in_place) {
+  const int least = max_of(ceil_div(bits, +label_bits), 1);
+  if (from == place::input && !is_in_place) return least;
+  return least % 2 == (from == place::spare ? 1 : 0) ? least : least + 1;
+}
 
-  const staging<Problem> staged{problem, digits, true, chain};
-  const partition_plan<kind, Arch> passes{problem.count.bound, 1, chain};
-  place from = staged.first;
-  staged.copy_in(chain);
+/// Leaves the ranges sorted in the output.
+template <architecture Arch, class Kind>
+void enqueue_digit_passes(const range_work<Kind>& work, kernel_chain& chain) {
+  using divider = digit_divider<typename Kind::key_type, typename Kind::order_type, typename Kind::policies>;
+  const int bits = work.order.bits();
+  const int digits = digit_passes_for(bits, work.sink.from, work.places.is_in_place());
+  const partition_plan<Kind, Arch> passes{work.bounds.chunks(work.ranges.chunk_items), chain};
+  place from = work.sink.from;
   for (int digit = 0; digit < digits; ++digit) {
-    const bool ends_in_output = (digits - digit) % 2 == 1;
-    const place to =
-        from == place::input && ends_in_output && !staged.is_in_place() ? place::output : place_after(from);
-    passes.enqueue(chain, {problem.count, passes.chunk_items()}, 1, staged.places, from, to,
-                   divider{problem.order, digit * digit_bits, (1U << digit_bits) - 1});
-    from = to;
+    const place to = (digits - digit) % 2 == 1 ? place::output : place::spare;
+    // Digits that are as narrow as they can be make the longest pieces.
+    const int begin = bits * digit / digits;
+    const int end = bits * (digit + 1) / digits;
+    passes.enqueue(chain, work.ranges, work.bounds, work.places, cuda::std::exchange(from, to), to,
+                   divider{work.order, begin, (1U << (end - begin)) - 1});
   }
-  staged.copy_out(chain, from);
 }
 
 }  // namespace coop::detail

@@ -6,12 +6,16 @@
 
 namespace coop::detail {
 
-template <class Key, class Order>
+template <class Key, class Keys, class Order>
 struct pointing_order {
-  const Key* keys;
+  mutable Keys keys;
   Order order;
 
-  COOP_DEVICE bool operator()(word left, word right) const { return order(keys[left], keys[right]); }
+  COOP_DEVICE bool operator()(word left, word right) const {
+    const Key& first = keys[int64_t{left}];
+    const Key& second = keys[int64_t{right}];
+    return order(first, second);
+  }
 };
 
 /// The `Parts` parts of each item at `positions`.
@@ -88,7 +92,7 @@ struct gathering_plan {
     };
     if constexpr (!small_item<key>) {
       const kept_input<key> keys{problem, problem.keys_in, problem.keys_out, chain};
-      const pointing_order<key, typename Problem::order_type> order{keys.items, problem.order};
+      const pointing_order<key, const key*, typename Problem::order_type> order{keys.items, problem.order};
       sort<Arch, word, no_value>(problem, converted<word, const word*>{nullptr}, positions, nullptr, order, chain);
       if constexpr (Problem::has_values) keep_values().gather(problem, positions, problem.values_out, chain);
       keys.gather(problem, positions, problem.keys_out, chain);
@@ -107,9 +111,7 @@ struct gathering_plan {
                            typename Problem::registry>;
     device_sort_problem<kind, KeysIn, KeysOut> part{{},      whole.team, keys,        keys_out,
                                                     nullptr, positions,  whole.count, order};
-    const auto solution = solution_on<Arch>(part);
-    auto* scratch = chain.take<std::byte>(solution.scratch_bytes);
-    if (chain.enqueues()) solution.run(part, scratch);
+    enqueue_step<Arch>(part, chain);
   }
 };
 

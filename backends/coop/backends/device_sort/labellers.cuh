@@ -12,8 +12,8 @@ struct probing {
   using probe = Key;
   using probe_order = Order;
 
-  COOP_DEVICE static const Key& probe_of(const Key& key, const Order& /*order*/) { return key; }
-  COOP_DEVICE static const Order& order_of(const Order& order) { return order; }
+  COOP_DEVICE static Key probe_of(const Key& key, const Order& /*order*/) { return key; }
+  COOP_DEVICE static Order order_of(const Order& order) { return order; }
 };
 
 template <class Key, coded_order Order>
@@ -74,7 +74,7 @@ struct range_division {
   pack<probe, 1> splitters[label_count];
 
   /// Where the search that ends in `leaf` last went left, or 0.
-  COOP_DEVICE static word node_above(word leaf) { return leaf >> (hardware::lowest_one(~leaf) + 1); }
+  COOP_DEVICE static word node_above(word leaf) { return leaf >> (cuda::std::countr_one(leaf) + 1); }
 
   [[nodiscard]] COOP_DEVICE int depth() const { return cuda::std::bit_width(static_cast<unsigned>(buckets - 1)); }
 };
@@ -100,7 +100,7 @@ struct splitter_labeller {
   template <int Items>
   COOP_DEVICE thread_data<word, Items> labels_of(const thread_data<Key, Items>& keys, cuda::std::byte* scratch) const {
     const auto* tree = reinterpret_cast<const node*>(scratch);
-    const auto& less = probes::order_of(order);
+    const auto less = probes::order_of(order);
     const auto sought = make_items<Items>([&](int index) { return probes::probe_of(keys[index], order); });
     const int depth = division.depth();
     const word last = division.buckets - 1;

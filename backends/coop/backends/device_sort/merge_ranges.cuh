@@ -45,7 +45,7 @@ class run_merger : public tile_shape<typename Kind::policies, Arch> {
     // Each pass cuts all chunks, checks them, and merges them. In the first two, a step is one chunk for each thread.
     const int batches = ceil_div(chunks, shape::threads);
     const int64_t pass_steps = (2 * batches) + int64_t{chunks};
-    const int passes = merge_passes(static_cast<int64_t>(work_.runs.size->longest), run_items, ways);
+    const int passes = merge_passes(work_.runs.longest(), run_items, ways);
     COOP_NO_UNROLL
     while (true) {
       if (block_.rank() == 0) layout_.ticket = hardware::fetch_add(work_.steps, 1ULL);

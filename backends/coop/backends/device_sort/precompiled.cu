@@ -40,45 +40,59 @@ struct word_pair {
 /// A format that is known only at run time takes more registers.
 template <class Bits, class Value>
 struct library_selector {
-  constexpr radix_sort_policy operator()(architecture arch) const {
-    radix_sort_policy policy = default_radix_sort_policy<Bits, Value>(arch);
+  constexpr segmented_sort_policy operator()(architecture arch) const {
+    segmented_sort_policy policy = default_segmented_sort_policy<Bits, Value>(arch);
     if (sizeof(Bits) > sizeof(word)) {
-      policy.blocks_per_multiprocessor = 1;
-      policy.partition_blocks = 2;
+      policy.sort.blocks_per_multiprocessor = 1;
+      policy.sort.partition_blocks = 2;
     }
-    if (arch >= sm_100 && sizeof(Value) > sizeof(word)) policy.partition_blocks = 1;
+    if (arch >= sm_100 && sizeof(Value) > sizeof(word)) policy.sort.partition_blocks = 1;
     return policy;
   }
 };
 
-template <class Value, class Bits, class Order>
-auto typed_problem(const erased_sort<Bits>& call, const Order& order) {
+/// All three sorts have one kind, and so share their kernels.
+template <class Value, bool Stable, bool MayHaveSegments, class Bits, class Order, class Use>
+auto with_typed_problem(const erased_sort<Bits>& call, const Order& order, Use use) {
   using architectures = hardware::compiled_architectures;
-  using policies = typename selected_policies<library_selector<Bits, Value>, architectures>::type;
-  return device_sort_problem<
-      sort_kind<device_team<architectures>, Bits, Value, Order, /*Stable=*/true, policies, builtin>>{
-      {},
-      {call.stream},
-      static_cast<const Bits*>(call.keys_in),
-      static_cast<Bits*>(call.keys_out),
-      static_cast<const Value*>(call.values_in),
-      static_cast<Value*>(call.values_out),
-      call.count,
-      order};
+  using segment_policies = typename selected_policies<library_selector<Bits, Value>, architectures>::type;
+  using policies = typename selected_policies<within_segments<segment_policies>, architectures>::type;
+  using sort =
+      device_sort_problem<sort_kind<device_team<architectures>, Bits, Value, Order, Stable, policies, builtin>>;
+  const sort whole{{},
+                   {call.stream},
+                   static_cast<const Bits*>(call.keys_in),
+                   static_cast<Bits*>(call.keys_out),
+                   static_cast<const Value*>(call.values_in),
+                   static_cast<Value*>(call.values_out),
+                   call.count,
+                   order};
+  if constexpr (MayHaveSegments) {
+    const auto use_segments = [&](auto is_double_buffered) {
+      return use(segmented_sort_problem<sort, segment_layout<>, segment_policies, is_double_buffered.value>{
+          whole, call.layout, static_cast<Bits*>(call.spare_keys), static_cast<Value*>(call.spare_values)});
+    };
+    if (call.is_segmented)
+      return call.spare_keys == nullptr ? use_segments(std::false_type{}) : use_segments(std::true_type{});
+  }
+  return use(whole);
 }
 
 template <class Bits, class Use>
 auto with_typed_problem(const erased_sort<Bits>& call, Use use) {
   const run_time_bit_order<Bits> order{{}, call.format, call.range};
-  if (call.value_bytes == sizeof(std::uint32_t)) return use(typed_problem<std::uint32_t>(call, order));
-  if (call.value_bytes == sizeof(word_pair)) return use(typed_problem<word_pair>(call, order));
+  if (call.value_bytes == sizeof(std::uint32_t)) return with_typed_problem<std::uint32_t, true, true>(call, order, use);
+  if (call.value_bytes == sizeof(word_pair)) return with_typed_problem<word_pair, true, true>(call, order, use);
   if constexpr (sizeof(Bits) == sizeof(word)) {
-    // Whole keys can be restored from their codes, and so sort much faster.
-    if (order.bits() == order.most_bits) {
-      return use(typed_problem<no_value>(call, formatted_order<Bits, run_time_format<Bits>>{{call.format}}));
+    // Whole keys can be restored from their codes, and so sort much faster, most of all where no tie can be seen.
+    const formatted_order<Bits, run_time_format<Bits>> whole{{call.format}};
+    if (order.bits() == order.most_bits && (!call.stable || call.format.magnitude_flip == 0)) {
+      return with_typed_problem<no_value, false, true>(call, whole, use);
     }
+    if (order.bits() == order.most_bits && !call.is_segmented)
+      return with_typed_problem<no_value, true, false>(call, whole, use);
   }
-  return use(typed_problem<no_value>(call, order));
+  return with_typed_problem<no_value, true, true>(call, order, use);
 }
 
 }  // namespace

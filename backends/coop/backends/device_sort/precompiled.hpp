@@ -5,12 +5,12 @@
 #include <type_traits>
 
 #include <coop/backends/device_team.hpp>
-#include <coop/registry/families/device_sort.hpp>
+#include <coop/registry/families/segmented_sort.hpp>
 
 namespace coop {
 namespace detail {
 
-/// A stable sort of any built-in key that is as wide as `Bits`. The members are as in `device_sort_problem`.
+/// A sort of any built-in key that is as wide as `Bits`. The members are as in `device_sort_problem`.
 template <class Bits>
 struct erased_sort {
   cudaStream_t stream;
@@ -22,6 +22,11 @@ struct erased_sort {
   device_count count;
   key_format<Bits> format;
   bit_range range;
+  bool stable;
+  bool is_segmented = false;  ///< If so, the rest is as in `segmented_sort_problem`.
+  segment_layout<> layout{};
+  void* spare_keys = nullptr;
+  void* spare_values = nullptr;
 
   [[nodiscard]] std::size_t scratch_bytes() const;
   void run(std::byte* scratch) const;
@@ -32,9 +37,13 @@ concept precompiled_value =
     std::is_same_v<Value, no_value> || ((sizeof(Value) == 4 || sizeof(Value) == 8) && alignof(Value) >= 4);
 
 template <class Problem>
+concept has_plain_arrays = std::is_base_of_v<device_sort_problem<typename Problem::kind>, Problem> &&
+                           (!std::is_same_v<typename Problem::family, segmented_sort_family> ||
+                            std::is_same_v<decltype(Problem::layout), segment_layout<>>);
+
+template <class Problem>
 concept precompiled_problem = builtin_key<typename Problem::key_type> && coded_order<typename Problem::order_type> &&
-                              precompiled_value<typename Problem::value_type> &&
-                              std::is_same_v<Problem, device_sort_problem<typename Problem::kind>>;
+                              precompiled_value<typename Problem::value_type> && has_plain_arrays<Problem>;
 
 }  // namespace detail
 
@@ -78,15 +87,23 @@ struct precompiled_sort {
 
   template <class Problem, class Key = typename Problem::key_type, class Bits = detail::unsigned_of_size<sizeof(Key)>>
   static detail::erased_sort<Bits> erase(const Problem& problem) {
-    return {.stream = problem.team.stream,
-            .keys_in = problem.keys_in,
-            .keys_out = problem.keys_out,
-            .values_in = problem.values_in,
-            .values_out = problem.values_out,
-            .value_bytes = Problem::has_values ? sizeof(typename Problem::value_type) : 0,
-            .count = problem.count,
-            .format = key_format<Bits>::template of<Key>(Problem::order_type::descending),
-            .range = range_of(problem.order)};
+    detail::erased_sort<Bits> call{.stream = problem.team.stream,
+                                   .keys_in = problem.keys_in,
+                                   .keys_out = problem.keys_out,
+                                   .values_in = problem.values_in,
+                                   .values_out = problem.values_out,
+                                   .value_bytes = Problem::has_values ? sizeof(typename Problem::value_type) : 0,
+                                   .count = problem.count,
+                                   .format = key_format<Bits>::template of<Key>(Problem::order_type::descending),
+                                   .range = range_of(problem.order),
+                                   .stable = Problem::stable};
+    if constexpr (std::is_same_v<Family, segmented_sort_family>) {
+      call.is_segmented = true;
+      call.layout = problem.layout;
+      call.spare_keys = problem.spare_keys;
+      call.spare_values = problem.spare_values;
+    }
+    return call;
   }
 };
 

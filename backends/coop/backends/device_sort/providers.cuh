@@ -1,9 +1,8 @@
 // The providers of merge sort and radix sort on the whole GPU. The two families differ only in their orders.
 #pragma once
 
-#include <coop/backends/device_sort/digit_plan.cuh>
 #include <coop/backends/device_sort/gathering.cuh>
-#include <coop/backends/device_sort/sample_plan.cuh>
+#include <coop/backends/device_sort/whole_array.cuh>
 
 namespace coop::providers {
 
@@ -21,7 +20,7 @@ struct multiway_merge : detail::chained_provider<Family, multiway_merge<Family>>
 
   template <architecture Arch, class Problem>
   static void enqueue(const Problem& problem, detail::kernel_chain& chain) {
-    detail::sample_plan<Problem, Arch>{problem, chain}.template enqueue<false>();
+    detail::enqueue_whole_array<detail::sort_way::merges, Arch>(problem, chain);
   }
 };
 
@@ -30,15 +29,12 @@ template <class Family = merge_sort_family>
 struct sample_sort : detail::chained_provider<Family, sample_sort<Family>> {
   static constexpr const char* needs = "items of at least 4 bytes, and keys and values of at most 32";
 
-  /// It keeps a byte for each item, which would be too much scratch beside smaller ones.
   template <class Problem>
-  static constexpr bool serves =
-      has_small_items<Problem> &&
-      sizeof(typename Problem::key_type) + detail::value_bytes_of<typename Problem::value_type> >= 4;
+  static constexpr bool serves = has_small_items<Problem> && detail::has_room_for_labels<Problem>;
 
   template <architecture Arch, class Problem>
   static void enqueue(const Problem& problem, detail::kernel_chain& chain) {
-    detail::sample_plan<Problem, Arch>{problem, chain}.template enqueue<true>();
+    detail::enqueue_whole_array<detail::sort_way::splitters, Arch>(problem, chain);
   }
 };
 
@@ -58,7 +54,7 @@ struct digit_sort : detail::chained_provider<Family, digit_sort<Family>> {
         sample_sort<Family>::template serves<Problem> ? Problem::policies::on(Arch).most_digit_bits : order::most_bits;
     const bool is_short = problem.order.bits() <= most_bits;
     if constexpr (order::least_bits <= most_bits) {
-      if (is_short) detail::enqueue_digit_passes<Arch>(problem, chain);
+      if (is_short) detail::enqueue_whole_array<detail::sort_way::digits, Arch>(problem, chain);
     }
     if constexpr (order::most_bits > most_bits) {
       if (!is_short) sample_sort<Family>::template enqueue<Arch>(problem, chain);

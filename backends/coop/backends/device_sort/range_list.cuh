@@ -9,10 +9,7 @@ namespace coop::detail {
 
 /// For use after `read_count`.
 COOP_DEVICE int64_t reread_count(const device_count& count) {
-  return count.stored == nullptr ? count.bound
-         : count.is_wide         ? *static_cast<const int64_t*>(count.stored)
-         : count.is_signed       ? int64_t{*static_cast<const cuda::std::int32_t*>(count.stored)}
-                                 : int64_t{*static_cast<const word*>(count.stored)};
+  return count.stored.first == nullptr ? count.bound : count.stored[0];
 }
 
 COOP_DEVICE int64_t read_count(const device_count& count) {
@@ -60,32 +57,37 @@ struct list_size {
   unsigned long long longest;
 };
 
-/// Ranges in device memory, in any order, which an earlier kernel appended. Without that memory, it is one range from
-/// zero to `whole`.
+/// Ranges in device memory, in any order, which an earlier kernel appended. Without that memory, they are `rows`.
 struct range_list {
-  device_count whole;
+  row_set rows;
   int64_t chunk_items;
   list_size* size = nullptr;
   listed_range* ranges = nullptr;
   int* range_of_chunk = nullptr;
 
   [[nodiscard]] COOP_DEVICE int range_count() const {
-    if (size == nullptr) return read_count(whole) == 0 ? 0 : 1;
+    if (size == nullptr) return read_count(rows.width) == 0 ? 0 : static_cast<int>(rows.rows);
     return static_cast<int>(size->ranges_and_chunks >> 32U);
   }
 
   [[nodiscard]] COOP_DEVICE int chunk_count() const {
-    return size == nullptr ? chunks_in(read_count(whole)) : static_cast<int>(size->ranges_and_chunks);
+    return size == nullptr ? static_cast<int>(rows.rows) * chunks_in(read_count(rows.width))
+                           : static_cast<int>(size->ranges_and_chunks);
+  }
+
+  [[nodiscard]] COOP_DEVICE int64_t longest() const {
+    return size == nullptr ? read_count(rows.width) : static_cast<int64_t>(size->longest);
   }
 
   [[nodiscard]] COOP_DEVICE listed_range range(int index) const {
     if (size != nullptr) return ranges[index];
-    const int64_t count = reread_count(whole);
-    return {{0, count}, 0, chunks_in(count)};
+    const int64_t count = reread_count(rows.width);
+    const int chunks = chunks_in(count);
+    return {{index * rows.stride, count}, index * chunks, chunks};
   }
 
   [[nodiscard]] COOP_DEVICE range_chunk chunk(int index) const {
-    const int owner = size == nullptr ? 0 : range_of_chunk[index];
+    const int owner = size != nullptr ? range_of_chunk[index] : rows.rows == 1 ? 0 : index / range(0).chunks;
     const listed_range found = range(owner);
     const int64_t skipped = (index - found.first_chunk) * chunk_items;
     return {owner,

@@ -48,9 +48,12 @@ struct sampled_divider {
 };
 
 struct sampling {
-  int most_buckets;
   int bucket_items;  ///< The mean to aim for.
   int samples_per_bucket;
+  int most_buckets;
+  /// A range of more items will be partitioned again, and so is better cut into only `upper_buckets`.
+  int64_t direct_items;
+  int upper_buckets;
 };
 
 template <class Divider, class Registry, architecture Arch>
@@ -76,12 +79,14 @@ class range_sampler : public tile_shape<typename Divider::policies, Arch> {
       max_of(max_of(step_bytes<sort_problem>, sample_tile::bytes()),
              counter_bytes + team_reduce_bytes<team, pack<probe, 2>, least_pair>());
 
-  COOP_DEVICE static void divide(const item_range& range, const key* keys, const order_type& order,
+  static constexpr int blocks = shape::blocks_for(64, shared_bytes);
+
+  COOP_DEVICE static void divide(const team& block, const item_range& range, const key* keys, const order_type& order,
                                  const sampling& wanted, division& made) {
-    const team block{hardware::thread_index().x};
     constexpr int64_t least_buckets = 4;
-    const auto buckets = static_cast<int>(min_of<int64_t>(
-        max_of(ceil_div<int64_t>(range.count, wanted.bucket_items), least_buckets), wanted.most_buckets));
+    const auto buckets = static_cast<int>(
+        min_of<int64_t>(max_of(ceil_div<int64_t>(range.count, wanted.bucket_items), least_buckets),
+                        range.count <= wanted.direct_items ? wanted.most_buckets : wanted.upper_buckets));
     const int count = min_of(ceil_div(buckets * wanted.samples_per_bucket, +warp_items) * warp_items, +shape::size);
     const bool has_samples = block.rank() * items < count;
     // Threads beyond the count repeat the first warp's samples, which leaves the sample's span as it is.
@@ -190,11 +195,11 @@ __global__ void __launch_bounds__((own_range_sampler<Divider, Registry>::threads
     sample_ranges(range_list ranges, const typename Divider::key_type* keys, Divider divider, sampling wanted,
                   sort_counters* counters) {
   follow_chain();
-  const int index = own_block();
-  if (counters != nullptr && index == 0 && hardware::thread_index().x == 0) *counters = {};
-  if (index >= ranges.range_count()) return;
-  own_range_sampler<Divider, Registry>::divide(ranges.range(index).items, keys, divider.order, wanted,
-                                               divider.divisions[index]);
+  using sampler = own_range_sampler<Divider, Registry>;
+  if (counters != nullptr && own_block() == 0 && hardware::thread_index().x == 0) *counters = {};
+  for_block_share<sampler>(ranges.range_count(), [&](const auto& block, int index) {
+    sampler::divide(block, ranges.range(index).items, keys, divider.order, wanted, divider.divisions[index]);
+  });
 }
 
 }  // namespace coop::detail

@@ -37,15 +37,15 @@ class chunk_scatterer : public partition_shape<typename Kind::policies, Arch> {
 
   /// Where the first item of this thread's label in the chunk goes. The first chunk hands on the range's buckets.
   template <class Divider>
-  COOP_DEVICE static int64_t find_start(const partition_pass& pass, const range_chunk& chunk, const Divider& divider) {
-    const team block{hardware::thread_index().x};
+  COOP_DEVICE static int64_t find_start(const team& block, const partition_pass& pass, const range_chunk& chunk,
+                                        const Divider& divider) {
     const listed_range& range = chunk.range;
     const int bucket = block.rank();
     int64_t before = 0;
     int64_t total = 0;
     if (bucket < label_count && range.chunks > partition_pass::few_chunks) {
       before = pass.count(range.first_chunk + chunk.index, bucket);
-      total = pass.total(chunk.range_index, bucket);
+      total = pass.total(range, bucket);
     } else if (bucket < label_count && pass.counts != nullptr) {
       COOP_UNROLL
       for (int other = 0; other < partition_pass::few_chunks; ++other) {
@@ -55,6 +55,8 @@ class chunk_scatterer : public partition_shape<typename Kind::policies, Arch> {
       }
     }
     static_assert(team_scan_bytes<team, int64_t, false>() <= shared_bytes);
+    // The chunk before may still be leaving.
+    block.sync();
     const int64_t begin =
         range.items.begin + team_scan<scan_traits{}>(block, total, builtin_operator<operation::sum, int64_t>{},
                                                      no_seed{}, team::size, hardware::dynamic_shared())
@@ -66,9 +68,8 @@ class chunk_scatterer : public partition_shape<typename Kind::policies, Arch> {
 
   /// A range of one tile needs no counts, and then `is_whole`.
   template <class Labeller>
-  COOP_DEVICE static void scatter(const item_range& chunk, int64_t start, bool is_whole, const source& from,
-                                  const target& to, const Labeller& labeller) {
-    const team block{hardware::thread_index().x};
+  COOP_DEVICE static void scatter(const team& block, const item_range& chunk, const item_range& range, int64_t start,
+                                  bool is_whole, const source& from, const target& to, const Labeller& labeller) {
     auto& shared = *reinterpret_cast<storage*>(hardware::dynamic_shared());
     const table counters{block, shared.counters.parts};
     const unsigned column = block.thread / warp_size;
@@ -87,11 +88,14 @@ class chunk_scatterer : public partition_shape<typename Kind::policies, Arch> {
 
       if (block.rank() < label_count) {
         const word first = block.rank() == 0 ? 0 : counters.at(block.rank() - 1, columns - 1);
+        const word count = min_of<word>(counters.at(block.rank(), columns - 1), rows.valid) - first;
         int64_t& next = shared.nexts[block.rank()];
+        // Where a caller's ranges overlap, each may have changed the labels that the other counted.
+        if constexpr (Labeller::is_costly) next = min_of(next, range.begin + range.count - count);
         shared.shifts[block.rank()] = is_whole ? begin : next - first;
-        next += counters.at(block.rank(), columns - 1) - first;
+        next += count;
       }
-      const auto values = values_of(rows, from, begin);
+      const auto values = rows.template load_values<shape::hint>(from.values, begin, begin - range.begin);
       const row_ranker<label_bits, Arch, warp> ranker{warp{block.thread}};
       const auto ranks = make_items<items>([&](int row) {
         const int rank = ranker.draw(counters.at(labels[row], column), labels[row], row + 1 == items);
@@ -124,15 +128,6 @@ class chunk_scatterer : public partition_shape<typename Kind::policies, Arch> {
     }
     if (rows.has_all()) return labels;
     return make_items<items>([&](int row) { return rows.has(row) ? labels[row] : word{label_count - 1}; });
-  }
-
-  COOP_DEVICE static thread_data<value, items> values_of(const typename shape::rows& rows, const source& from,
-                                                         int64_t begin) {
-    if constexpr (Kind::has_values) {
-      return rows.template load_values<shape::hint>(from.values, begin);
-    } else {
-      return {};
-    }
   }
 
   /// This tile's values, and the next one's keys.
@@ -183,11 +178,12 @@ __global__ void __launch_bounds__((own_chunk_scatterer<Kind, Divider>::threads),
                    Divider divider) {
   using scatterer = own_chunk_scatterer<Kind, Divider>;
   follow_chain();
-  if (own_block() >= pass.ranges.chunk_count()) return;
-  const range_chunk chunk = pass.ranges.chunk(own_block());
-  const int64_t start = scatterer::find_start(pass, chunk, divider);
-  divider.with_labeller(chunk.range_index, [&](const auto& labeller) {
-    scatterer::scatter(chunk.items, start, pass.counts == nullptr, from, to, labeller);
+  for_block_share<scatterer>(pass.ranges.chunk_count(), [&](const auto& block, int index) {
+    const range_chunk chunk = pass.ranges.chunk(index);
+    const int64_t start = scatterer::find_start(block, pass, chunk, divider);
+    divider.with_labeller(chunk.range_index, [&](const auto& labeller) {
+      scatterer::scatter(block, chunk.items, chunk.range.items, start, pass.counts == nullptr, from, to, labeller);
+    });
   });
 }
 

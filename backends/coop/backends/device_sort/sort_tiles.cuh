@@ -2,54 +2,11 @@
 #pragma once
 
 #include <coop/backends/device_sort/chain.cuh>
+#include <coop/backends/device_sort/tile_list.cuh>
 #include <coop/backends/merge_sort/comparison_sort.cuh>
 #include <coop/backends/steps/delegate.cuh>
 
 namespace coop::detail {
-
-struct alignas(16) listed_tile {
-  int64_t begin;
-  int count;
-  place from;
-  place to;
-  bool is_sorted;
-};
-
-/// Tiles in device memory, in any order. Without that memory, it is one tile from zero to `whole`.
-struct tile_list {
-  device_count whole;
-  place whole_from;
-  int* size = nullptr;  ///< It must be zero before the first tile is appended.
-  listed_tile* tiles = nullptr;
-
-  [[nodiscard]] COOP_DEVICE int tile_count() const { return size != nullptr ? *size : read_count(whole) == 0 ? 0 : 1; }
-
-  [[nodiscard]] COOP_DEVICE listed_tile tile(int index) const {
-    if (size != nullptr) return tiles[index];
-    return {0, static_cast<int>(reread_count(whole)), whole_from, place::output, false};
-  }
-
-  COOP_DEVICE void append(const listed_tile& one) const { tiles[hardware::fetch_add(size, 1)] = one; }
-
-  /// Each lane appends its range, if any, in tiles like `model`.
-  COOP_DEVICE void append(const whole_warp& warp, const item_range& items, const listed_tile& model) const {
-    struct entry {
-      listed_tile model;
-      item_range items;
-      int first;
-    };
-    const auto count = static_cast<int>(items.count <= model.count ? min_of<int64_t>(items.count, 1)
-                                                                   : ceil_div<int64_t>(items.count, model.count));
-    const entry own{model, items, count == 0 ? 0 : hardware::fetch_add(size, count)};
-    for_pieces(warp, own, count, [&](const entry& each, int index) {
-      const int64_t skipped = int64_t{index} * each.model.count;
-      listed_tile made = each.model;
-      made.begin = each.items.begin + skipped;
-      made.count = static_cast<int>(min_of<int64_t>(each.items.count - skipped, each.model.count));
-      tiles[each.first + index] = made;
-    });
-  }
-};
 
 template <class Policies, architecture Arch>
 struct tile_shape {
@@ -69,36 +26,35 @@ struct tile_shape {
 };
 
 /// Calls `sort(block, tile)` for this block's share of a list, but only copies the tiles that are sorted already.
-template <class Shape, class Kind, class Sort>
-COOP_DEVICE void for_unsorted_tiles(const tile_list& tiles, const sort_places<Kind>& places, Sort sort) {
+template <class Shape, class Key, class Value, class Sort>
+COOP_DEVICE void for_unsorted_tiles(const tile_list& tiles, const item_places<Key, Value>& places, Sort sort) {
+  constexpr bool has_values = !cuda::std::is_same_v<Value, no_value>;
   follow_chain();
   const int count = tiles.tile_count();
-  const auto step = static_cast<int>(hardware::blocks_in_grid());
-  COOP_NO_UNROLL
-  for (int index = own_block(); index < count; index += step) {
-    // Otherwise every address that depends on the thread alone would hold a register throughout.
-    const block_team<Shape::threads> block{hardware::known_only_now(hardware::thread_index().x)};
+  for_block_share<Shape>(count, [&](const auto& block, int index) {
+    const auto step = static_cast<int>(hardware::blocks_in_grid());
     const listed_tile tile = tiles.tile(index);
     const auto from = places.from(tile.from);
-    if (Kind::has_values && from.values != nullptr) prefetch<Shape::size>(block, from.values + tile.begin, tile.count);
+    if (has_values && from.values != nullptr) prefetch<Shape::size>(block, from.values + tile.begin, tile.count);
     if (index + step < count) {
-      const listed_tile next = tiles.tiles[index + step];
+      const listed_tile next = tiles.tile(index + step);
       prefetch<Shape::size>(block, places.from(next.from).keys + next.begin, next.count);
     }
-    if (!tile.is_sorted) {
+    if (tile.task != tile_task::copy_to_output) {
       sort(block, tile);
-      continue;
+      return;
     }
-    const auto to = places.to(tile.to);
+    const auto to = places.to(tile.to());
     COOP_NO_UNROLL
     for (strided_share<4, Shape::threads> share{block.rank(), tile.count}; share.has(0);
          share.own = share.position(4)) {
       share.store(to.keys + tile.begin, share.template load<Shape::hint>(from.keys + tile.begin));
-      if constexpr (Kind::has_values) {
-        share.store(to.values + tile.begin, share.template load_values<Shape::hint>(from.values, tile.begin));
+      if constexpr (has_values) {
+        share.store(to.values + tile.begin,
+                    share.template load_values<Shape::hint>(from.values, tile.begin, tile.first_index));
       }
     }
-  }
+  });
 }
 
 template <class Kind, architecture Arch>
@@ -142,7 +98,7 @@ class tile_sorter : public tile_shape<typename Kind::policies, Arch> {
                                  const typename Kind::order_type& order) {
     const typename shape::striped share{block.rank(), tile.count};
     const auto from = places.from(tile.from);
-    const auto to = places.to(tile.to);
+    const auto to = places.to(tile.to());
     cuda::std::byte* scratch = hardware::dynamic_shared();
     load_problem loaded{block, make_items<items>([](int /*index*/) { return zeroed<key>(); }),
                         typename load_problem::iterator{from.keys + tile.begin}, tile.count};
@@ -152,7 +108,7 @@ class tile_sorter : public tile_shape<typename Kind::policies, Arch> {
     delegate<Arch>(sorted, scratch);
 
     if constexpr (Kind::has_values) {
-      const auto values = share.template load_values<shape::hint>(from.values, tile.begin);
+      const auto values = share.template load_values<shape::hint>(from.values, tile.begin, tile.first_index);
       store(block, to.keys + tile.begin, sorted.keys, tile.count);
       auto* cells = reinterpret_cast<pack<value, 1>*>(scratch);
       share.for_each([&](int index, int position) { cells[position] = {{values[index]}}; });

@@ -13,10 +13,9 @@ struct copy_shape {
   static constexpr cuda::std::size_t shared_bytes = 0;
 };
 
-/// Copies `parts` elements for each of `count` items.
-template <class Architectures, class Input, class Output>
-__global__ void __launch_bounds__(copy_shape::threads)
-    copy_items(Input from, Output to, device_count count, int parts) {
+/// Calls `visit(position)` for `parts` positions for each of `count` items.
+template <class Architectures, class Visit>
+__global__ void __launch_bounds__(copy_shape::threads) for_each_position(Visit visit, device_count count, int parts) {
   follow_chain();
   const int64_t end = read_count(count) * parts;
   const int64_t own =
@@ -24,15 +23,28 @@ __global__ void __launch_bounds__(copy_shape::threads)
   COOP_UNROLL
   for (int index = 0; index < copy_shape::items; ++index) {
     const int64_t position = own + (index * copy_shape::threads);
-    if (position < end) to[position] = from[position];
+    if (position < end) visit(position);
   }
 }
 
+template <class Problem, class Visit>
+void enqueue_for_each(kernel_chain& chain, const Problem& problem, const Visit& visit, int parts = 1) {
+  chain.launch<copy_shape>(for_each_position<typename Problem::team_type::architectures, Visit>,
+                           ceil_div<int64_t>(problem.count.bound * parts, copy_shape::threads * copy_shape::items),
+                           visit, problem.count, parts);
+}
+
+template <class Input, class Output>
+struct plain_copy {
+  Input from;
+  Output to;
+
+  COOP_DEVICE void operator()(int64_t position) { to[position] = from[position]; }
+};
+
 template <class Problem, class Input, class Output>
 void enqueue_copy(kernel_chain& chain, const Problem& problem, Input from, Output to, int parts = 1) {
-  chain.launch<copy_shape>(copy_items<typename Problem::team_type::architectures, Input, Output>,
-                           ceil_div<int64_t>(problem.count.bound * parts, copy_shape::threads * copy_shape::items),
-                           from, to, problem.count, parts);
+  enqueue_for_each(chain, problem, plain_copy<Input, Output>{from, to}, parts);
 }
 
 /// Any input, as an iterator that yields `T`. A null pointer yields positions.
@@ -42,7 +54,7 @@ struct converted {
 
   COOP_DEVICE T operator[](int64_t index) const {
     if constexpr (std::is_pointer_v<Input> && (sizeof(T) == 4 || sizeof(T) == 8)) {
-      if (input == nullptr) return from_bytes<T>(&index);
+      if (input == nullptr) return index_as<T>(index);
     }
     return input[index];
   }
@@ -61,20 +73,17 @@ class staging {
   static constexpr place first = copies_in ? place::spare : place::input;
   sort_places<typename Problem::kind> places{};
 
-  /// A single pass needs no spare arrays, unless its blocks would overwrite each other's input.
-  staging(const Problem& problem, int passes, bool has_many_blocks, kernel_chain& chain) : problem_{problem} {
-    const int64_t count = problem.count.bound;
+  staging(const Problem& problem, kernel_chain& chain) : problem_{problem} {
     if constexpr (!copies_in) places.input = {problem.keys_in, problem.values_in};
     places.output.keys = array_for<key>(problem.keys_out, chain);
     if constexpr (Problem::has_values) places.output.values = array_for<value>(problem.values_out, chain);
-    if (passes == 1 && !copies_in && !(has_many_blocks && is_in_place())) return;
-    places.spare.keys = chain.take<key>(count);
-    if constexpr (Problem::has_values) places.spare.values = chain.take<value>(count);
+    if constexpr (copies_in) take_spare(chain);
   }
 
-  [[nodiscard]] bool is_in_place() const {
-    return places.input.keys == places.output.keys ||
-           (Problem::has_values && places.input.values == places.output.values);
+  void take_spare(kernel_chain& chain) {
+    if (places.spare.keys != nullptr) return;
+    places.spare.keys = chain.take<key>(problem_.count.bound);
+    if constexpr (Problem::has_values) places.spare.values = chain.take<value>(problem_.count.bound);
   }
 
   void copy_in(kernel_chain& chain) const {
@@ -84,10 +93,9 @@ class staging {
     }
   }
 
-  /// Ends a sort whose items are in `from`.
-  void copy_out(kernel_chain& chain, place from = place::output) const {
-    write(chain, places.from(from).keys, problem_.keys_out, from);
-    if constexpr (Problem::has_values) write(chain, places.from(from).values, problem_.values_out, from);
+  void copy_out(kernel_chain& chain) const {
+    write(chain, places.output.keys, problem_.keys_out);
+    if constexpr (Problem::has_values) write(chain, places.output.values, problem_.values_out);
   }
 
  private:
@@ -105,11 +113,8 @@ class staging {
   }
 
   template <class T, class Output>
-  void write(kernel_chain& chain, const T* array, const Output& output, place from) const {
-    if constexpr (std::is_pointer_v<Output>) {
-      if (output == nullptr || from == place::output) return;
-    }
-    enqueue_copy(chain, problem_, array, output);
+  void write(kernel_chain& chain, const T* array, const Output& output) const {
+    if constexpr (!std::is_pointer_v<Output>) enqueue_copy(chain, problem_, array, output);
   }
 
   const Problem& problem_;

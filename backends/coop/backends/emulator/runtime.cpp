@@ -14,6 +14,7 @@ cudaError_t cudaMalloc(void** memory, size_t bytes) {
   return *memory == nullptr ? cudaErrorMemoryAllocation : cudaSuccess;
 }
 cudaError_t cudaMallocManaged(void** memory, size_t bytes, unsigned /*flags*/) { return cudaMalloc(memory, bytes); }
+cudaError_t cudaHostAlloc(void** memory, size_t bytes, unsigned /*flags*/) { return cudaMalloc(memory, bytes); }
 cudaError_t cudaMallocAsync(void** memory, size_t bytes, cudaStream_t /*stream*/) { return cudaMalloc(memory, bytes); }
 cudaError_t cudaMallocFromPoolAsync(void** memory, size_t bytes, cudaMemPool_t /*pool*/, cudaStream_t /*stream*/) {
   return cudaMalloc(memory, bytes);

@@ -66,6 +66,17 @@ inline bool is_reachable(const void* address, cudaStream_t stream) {
          is_allocated_in_capture(address, stream);
 }
 
+/// A first call may come during a graph capture, which forbids making pools or host memory unless this thread relaxes
+/// it.
+template <class Action>
+cudaError_t outside_capture(Action action) {
+  cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
+  check(cudaThreadExchangeStreamCaptureMode(&mode), "relax the capture mode");
+  const cudaError_t status = action();
+  check(cudaThreadExchangeStreamCaptureMode(&mode), "restore the capture mode");
+  return status;
+}
+
 /// A pool that never gives memory back to the driver by itself, unlike the default one, which does at every sync.
 inline cudaMemPool_t make_retaining_pool(int device) {
   cudaMemPoolProps properties{};
@@ -74,14 +85,12 @@ inline cudaMemPool_t make_retaining_pool(int device) {
   properties.location.id = device;
   std::uint64_t threshold = UINT64_MAX;
 
-  // The first call may come during a graph capture, which forbids making a pool unless this thread relaxes it.
-  cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
-  check(cudaThreadExchangeStreamCaptureMode(&mode), "relax the capture mode");
   cudaMemPool_t pool = nullptr;
-  cudaError_t status = cudaMemPoolCreate(&pool, &properties);
-  if (status == cudaSuccess) status = cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &threshold);
-  check(cudaThreadExchangeStreamCaptureMode(&mode), "restore the capture mode");
-  check(status, "create the scratch pool");
+  const auto create = [&] {
+    const cudaError_t status = cudaMemPoolCreate(&pool, &properties);
+    return status != cudaSuccess ? status : cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &threshold);
+  };
+  check(outside_capture(create), "create the scratch pool");
   return pool;
 }
 
