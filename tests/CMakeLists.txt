@@ -9,12 +9,12 @@ function(add_suite name way)
 endfunction()
 
 # One body of tests runs on a GPU and on the emulator. The emulator runs it again, as another architecture, wherever
-# that takes roads of its own: sm_75 has no warp reduction, and sm_120 no spare multiplier.
+# that takes roads of its own: sm_75 has no warp reduction and small tiles, and sm_120 no spare multiplier.
 set(on_120 modules/merge_sort_shapes.cu registry/resolution.cu)
-set(on_75 ${on_120} modules/reduce_scan.cu modules/topk.cu)
+set(on_75 ${on_120} modules/segmented_sort.cu modules/reduce_scan.cu modules/topk.cu)
 set(everywhere ${on_75} modules/groups.cu modules/votes_and_shuffles.cu modules/moving_tiles.cu modules/radix.cu
                modules/merge_sort_carvings.cu modules/merge_sort_types.cu modules/merge_sort_calls.cu
-               modules/sorts_from_host.cu modules/segmented_sort.cu registry/order.cu)
+               modules/sorts_from_host.cu registry/order.cu)
 
 # It takes minutes to compile for each architecture, so the library and the examples stand for all but the first.
 add_suite(gpu nvcc ${everywhere} modules/on_hardware.cu modules/cooperative_groups.cu)

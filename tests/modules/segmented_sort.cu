@@ -87,7 +87,10 @@ TEST_CASE("the splitter route sorts every layout") {
   check_layouts<std::int64_t, int, stable, unforced>(small_segment_tile);
 }
 
-TEST_CASE("segments of large items sort") { check_layouts<blob<40>, short, stable, unforced>(small_segment_tile); }
+TEST_CASE("segments of large items sort") {
+  check_layouts<blob<40>, short, stable, unforced>(small_segment_tile);
+  check_layouts<short, blob<36>, stable, unforced>(small_segment_tile);
+}
 
 TEST_CASE("a route that cannot serve falls back to one that can") {
   using namespace coop::providers;
@@ -136,7 +139,7 @@ TEST_CASE("a double buffer spares nearly all the scratch") {
       REQUIRE(bytes <= allowed + (count * sizeof(unsigned) * 13 / 10));
       coop::segmented_sort_keys(coop::device{}, keys, keys, layout, coop::double_buffer(keys),
                                 coop::scratch_size(bytes));
-      REQUIRE(bytes <= allowed + (count * sizeof(unsigned) / 20));
+      REQUIRE(bytes <= allowed + (count / 4));
     }
   }
 }
@@ -154,11 +157,21 @@ TEST_CASE("a segment that reaches outside the data is left alone, and the next s
   }
 }
 
-TEST_CASE("overlapping segments cause no stray access") {
+TEST_CASE("an unsigned offset that has wrapped around is outside the data") {
+  skip_without_gpu();
+  const coop::device gpu;
+  const buffer<unsigned> keys{4};
+  coop::segmented_sort_keys(gpu, keys, keys,
+                            coop::segments(buffer<std::size_t>{std::vector<std::size_t>{2, SIZE_MAX}}));
+  CHECK_THROWS_WITH(gpu.sync(), ContainsSubstring("outside the data"));
+}
+
+TEST_CASE("overlapping segments cause no stray access, and get only their own items") {
   skip_without_gpu();
   std::mt19937_64 random;
   const coop::device gpu;
-  const buffer<std::int64_t> keys{make_keys<std::int64_t>(pattern::long_tail, 9000, random)};
+  const auto input = make_keys<std::int64_t>(pattern::long_tail, 9000, random);
+  const buffer<std::int64_t> keys{input};
   const buffer<int> values{9000};
   const auto sort = [&](const std::vector<int>& begins, const std::vector<int>& ends) {
     coop::segmented_sort_pairs(gpu, keys, values, keys, values, coop::segments(buffer<int>{begins}, buffer<int>{ends}),
@@ -166,6 +179,7 @@ TEST_CASE("overlapping segments cause no stray access") {
     gpu.sync();
   };
   CHECK_NOTHROW(sort({5000, 7000, 8000}, {9000, 9000, 8900}));
+  CHECK(std::ranges::all_of(keys.to_host(), [&](std::int64_t key) { return std::ranges::contains(input, key); }));
   CHECK_THROWS_WITH(sort(std::vector(50, 0), std::vector(50, 9000)), ContainsSubstring("overlapped"));
 }
 

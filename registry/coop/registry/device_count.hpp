@@ -7,6 +7,16 @@
 #include <coop/registry/annotations.hpp>
 
 namespace coop {
+namespace detail {
+
+/// An unsigned number that is too large becomes the greatest, and not a negative one.
+template <class Integer>
+COOP_DEVICE cuda::std::int64_t saturated(Integer number) {
+  const auto wide = static_cast<cuda::std::int64_t>(number);
+  return !cuda::std::is_signed_v<Integer> && wide < 0 ? INT64_MAX : wide;
+}
+
+}  // namespace detail
 
 /// An array of 32- or 64-bit integers, of a type that is known only at run time, so that one kernel serves them all.
 struct stored_integers {
@@ -22,7 +32,10 @@ struct stored_integers {
   }
 
   COOP_DEVICE cuda::std::int64_t operator[](cuda::std::int64_t index) const {
-    if (is_wide) return static_cast<const cuda::std::int64_t*>(first)[index];
+    if (is_wide) {
+      const auto wide = static_cast<const cuda::std::uint64_t*>(first)[index];
+      return is_signed ? static_cast<cuda::std::int64_t>(wide) : detail::saturated(wide);
+    }
     const auto narrow = static_cast<const cuda::std::uint32_t*>(first)[index];
     return is_signed ? cuda::std::int64_t{static_cast<cuda::std::int32_t>(narrow)} : cuda::std::int64_t{narrow};
   }

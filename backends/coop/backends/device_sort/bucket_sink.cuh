@@ -31,9 +31,9 @@ struct bucket_sink {
   range_list merged;
 
   /// Each lane hands on a bucket, which may be empty.
-  COOP_DEVICE void take(const whole_warp& warp, const item_range& bucket, bool is_sorted) const {
+  COOP_DEVICE void take(const whole_warp& warp, const item_range& bucket, bool is_sorted, bool is_last = false) const {
     const bool overflows = !is_sorted && bucket.count > tile_items;
-    const bool is_partitioned = overflows && partitioned.size != nullptr && bucket.count > longest_merged;
+    const bool is_partitioned = overflows && !is_last && partitioned.size != nullptr && bucket.count > longest_merged;
     const bool is_merged = overflows && !is_partitioned;
     // The merge's passes alternate between two places, starting so as to end in the output.
     const bool is_odd = is_merged && merge_passes(bucket.count, merged.chunk_items, merge_ways) % 2 == 1;

@@ -50,7 +50,7 @@ struct partition_shape {
   }
 };
 
-/// A divider says how to label each range's keys: `with_labeller(range_index, use)` calls `use` with a labeller. That
+/// A divider says how to label each range's keys: `with_labeller(chunk, use)` calls `use` with a labeller. That
 /// has `labels_of(keys, scratch)`. If it `is_costly`, it first needs `prepare(team, scratch)`, and it has an array
 /// `labels` in which they are kept for the second half.
 template <class Divider, architecture Arch>
@@ -97,7 +97,7 @@ __global__ void __launch_bounds__(own_chunk_counter<Divider>::threads)
   follow_chain();
   for_block_share<own_chunk_counter<Divider>>(pass.ranges.chunk_count(), [&](const auto& block, int index) {
     const range_chunk chunk = pass.ranges.chunk(index);
-    divider.with_labeller(chunk.range_index, [&](const auto& labeller) {
+    divider.with_labeller(chunk, [&](const auto& labeller) {
       own_chunk_counter<Divider>::count(block, pass, index, chunk.items, keys, labeller);
     });
   });

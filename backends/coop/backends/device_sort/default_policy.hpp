@@ -18,7 +18,7 @@ inline constexpr int value_bytes_of = cuda::std::is_same_v<Value, no_value> ? 0 
 template <class Family, class Key, class Value>
 constexpr sort_policy<Family> default_sort_policy(architecture arch) {
   constexpr int key_bytes = small_item<Key> ? sizeof(Key) : 4;
-  constexpr int value_bytes = !small_item<Key> ? 0 : small_item<Value> ? value_bytes_of<Value> : 4;
+  constexpr int value_bytes = small_item<Value> && (small_item<Key> || sizeof(Value) <= 8) ? value_bytes_of<Value> : 4;
   const auto fitting = [](int room, int bytes, int most) {
     const auto count = static_cast<int>(cuda::std::bit_floor(static_cast<unsigned>(room / bytes)));
     return count < most ? count : most;
@@ -93,13 +93,15 @@ template <class Key, class Value = no_value>
 constexpr segmented_sort_policy default_segmented_sort_policy(architecture arch) {
   const auto sort = detail::default_sort_policy<merge_sort_family, Key, Value>(arch);
   constexpr int value_bytes = detail::small_item<Value> ? sizeof(Value) : 4;
-  constexpr int widest = !detail::small_item<Key> ? 4 : sizeof(Key) > value_bytes ? sizeof(Key) : value_bytes;
+  constexpr int widest = !detail::small_item<Key> ? 8 : sizeof(Key) > value_bytes ? sizeof(Key) : value_bytes;
+  const int tile_items = sort.threads_per_block * sort.items_per_thread;
   return {.items_per_lane = widest <= 8    ? 8
                             : widest <= 16 ? 4
                                            : 2,
           .small_block_threads = sort.threads_per_block < 128 ? 32 : sort.threads_per_block / 4,
           .cluster_blocks = 1,
-          .longest_merged = sort.merge_ways,
+          // Each segment that takes a route has tables of a few KiB, which must be small beside it.
+          .longest_merged = widest <= 4 && tile_items < 8192 ? 32768 / tile_items : sort.merge_ways,
           .route = overflow_route::automatic,
           .sort = sort};
 }

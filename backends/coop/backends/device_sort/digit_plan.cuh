@@ -20,7 +20,7 @@ struct digit_divider {
   COOP_DEVICE word operator()(const Key& key) const { return static_cast<word>(order.rank(key) >> shift) & mask; }
 
   template <class Use>
-  COOP_DEVICE void with_labeller(int /*range*/, Use use) const {
+  COOP_DEVICE void with_labeller(const range_chunk& /*chunk*/, Use use) const {
     use(cheap_labeller<digit_divider>{*this});
   }
 

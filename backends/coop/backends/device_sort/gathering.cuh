@@ -29,24 +29,24 @@ struct gathered_parts {
   }
 };
 
+/// Calls `copy(from, to, parts)` with both arrays as the widest parts of an item that their addresses allow.
+template <class T, class Copy>
+void in_parts(const T* from, T* to, Copy copy) {
+  const auto as = [&]<class Part>(Part /*tag*/) {
+    copy(reinterpret_cast<const Part*>(from), reinterpret_cast<Part*>(to),
+         std::integral_constant<int, sizeof(T) / sizeof(Part)>{});
+  };
+  using widest = access_unit<power_of_two_factor(sizeof(T), scratch_alignment)>;
+  if ((reinterpret_cast<std::uintptr_t>(from) | reinterpret_cast<std::uintptr_t>(to)) % sizeof(widest) == 0) {
+    as(widest{});
+  } else {
+    as(access_unit<min_of(alignof(T), scratch_alignment)>{});
+  }
+}
+
 /// An input that stays readable while the outputs are written.
 template <class T>
 class kept_input {
-  /// Calls `copy(from, to, parts)` with both arrays as the widest parts of an item that their addresses allow.
-  template <class Copy>
-  static void in_parts(const T* from, T* to, Copy copy) {
-    const auto as = [&]<class Part>(Part /*tag*/) {
-      copy(reinterpret_cast<const Part*>(from), reinterpret_cast<Part*>(to),
-           std::integral_constant<int, sizeof(T) / sizeof(Part)>{});
-    };
-    using widest = access_unit<power_of_two_factor(sizeof(T), scratch_alignment)>;
-    if ((reinterpret_cast<std::uintptr_t>(from) | reinterpret_cast<std::uintptr_t>(to)) % sizeof(widest) == 0) {
-      as(widest{});
-    } else {
-      as(access_unit<min_of(alignof(T), scratch_alignment)>{});
-    }
-  }
-
  public:
   const T* items = nullptr;
 

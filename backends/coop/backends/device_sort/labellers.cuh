@@ -66,6 +66,7 @@ struct range_division {
 
   cuda::std::conditional_t<coded_order<Order>, even_slices<probe>, no_value> slices;
   bool is_even;
+  bool is_last;  ///< Whether even a long bucket is not to be partitioned again.
   bool has_equal_splitters;
   int buckets;
   /// Whether the splitters on both sides of a bucket are equal, and so its keys are.

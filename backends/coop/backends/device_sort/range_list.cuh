@@ -40,6 +40,7 @@ struct item_range {
 
 struct listed_range {
   item_range items;
+  int64_t first_item;  ///< The items of the ranges before it.
   int first_chunk;
   int chunks;
 };
@@ -54,6 +55,7 @@ struct range_chunk {
 /// It must be zeros before the first range is appended.
 struct list_size {
   unsigned long long ranges_and_chunks;  ///< In one number, so that one addition reserves both.
+  unsigned long long items;
   unsigned long long longest;
 };
 
@@ -83,7 +85,7 @@ struct range_list {
     if (size != nullptr) return ranges[index];
     const int64_t count = reread_count(rows.width);
     const int chunks = chunks_in(count);
-    return {{index * rows.stride, count}, index * chunks, chunks};
+    return {{index * rows.stride, count}, index * count, index * chunks, chunks};
   }
 
   [[nodiscard]] COOP_DEVICE range_chunk chunk(int index) const {
@@ -103,7 +105,8 @@ struct range_list {
     if (chunks != 0) {
       before = hardware::fetch_add(&size->ranges_and_chunks, (1ULL << 32U) + chunks);
       hardware::raise_to<unsigned long long>(&size->longest, items.count);
-      ranges[before >> 32U] = {items, static_cast<int>(before), chunks};
+      const auto first_item = hardware::fetch_add<unsigned long long>(&size->items, items.count);
+      ranges[before >> 32U] = {items, static_cast<int64_t>(first_item), static_cast<int>(before), chunks};
     }
     for_pieces(warp, before, chunks, [&](unsigned long long first, int chunk) {
       range_of_chunk[static_cast<int>(first) + chunk] = static_cast<int>(first >> 32U);

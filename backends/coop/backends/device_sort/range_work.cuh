@@ -35,7 +35,6 @@ struct range_work {
   typename Kind::team_type team;
   range_list ranges;
   range_bounds bounds;
-  int64_t extent;  ///< No range reaches beyond this position.
   sort_places<Kind> places;
   typename Kind::order_type order;
   bucket_sink sink;  ///< Its `from` is where the ranges are.

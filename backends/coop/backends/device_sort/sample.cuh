@@ -22,20 +22,24 @@ struct sampled_divider {
   Order order;
 
   template <class Use>
-  COOP_DEVICE void with_labeller(int range, Use use) const {
+  COOP_DEVICE void with_labeller(const range_chunk& chunk, Use use) const {
+    const int range = chunk.range_index;
     if constexpr (coded_order<Order>) {
       if (divisions[range].is_even) {
         use(cheap_labeller<slicing>{{divisions[range].slices, order}});
         return;
       }
     }
-    use(splitter_labeller<Key, Order>{divisions[range], order, labels});
+    // Each range has labels of its own, so that even a caller's ranges that overlap scatter what they counted.
+    use(splitter_labeller<Key, Order>{divisions[range], order,
+                                      labels + (chunk.range.first_item - chunk.range.items.begin)});
   }
 
   /// Whole warps call it, each thread with the bucket of its rank.
   COOP_DEVICE void hand_on(int range, int bucket, const item_range& items) const {
+    const division& made = divisions[range];
     sink.take(whole_warp{static_cast<unsigned>(bucket)}, items,
-              items.count != 0 && !divisions[range].is_even && divisions[range].is_uniform[bucket]);
+              items.count != 0 && !made.is_even && made.is_uniform[bucket], made.is_last);
   }
 
  private:
@@ -51,7 +55,7 @@ struct sampling {
   int bucket_items;  ///< The mean to aim for.
   int samples_per_bucket;
   int most_buckets;
-  /// A range of more items will be partitioned again, and so is better cut into only `upper_buckets`.
+  /// Only a range of more items is partitioned again, and so is better cut into only `upper_buckets`.
   int64_t direct_items;
   int upper_buckets;
 };
@@ -99,6 +103,7 @@ class range_sampler : public tile_shape<typename Divider::policies, Arch> {
     bool is_even = false;
     if constexpr (coded_order<order_type>) is_even = try_slices(samples, has_samples, buckets, made);
     if (block.rank() == 0) {
+      made.is_last = range.count <= wanted.direct_items;
       made.is_even = is_even;
       made.buckets = buckets;
     }

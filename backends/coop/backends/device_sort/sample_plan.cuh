@@ -47,23 +47,25 @@ class partition_levels {
 
   [[nodiscard]] range_bounds bounds_at(int level) const {
     if (level == 0) return first_;
-    const int64_t ranges =
-        min_of(bounds_at(level - 1).ranges * wanted_.most_buckets, first_.items / (longest_merged_ + 1));
+    const int64_t ranges = min_of(upper_buckets_at(level - 1), first_.items / (longest_merged_ + 1));
     return {first_.items, ranges, first_.longest, first_.are_likely, longest_merged_ + 1};
   }
 
-  /// A bound on the buckets of all levels.
+  /// A bound on the buckets of all levels. An item is in only one range that is cut into buckets of the mean size.
   [[nodiscard]] int64_t most_buckets() const {
-    int64_t buckets = 0;
+    int64_t buckets = first_.items / wanted_.bucket_items;
     for (int level = 0; level < count; ++level) {
-      const int64_t ranges = bounds_at(level).ranges;
-      buckets += min_of(ranges * wanted_.most_buckets, (first_.items / wanted_.bucket_items) + (4 * ranges));
+      buckets += (4 * bounds_at(level).ranges) + (level + 1 < count ? upper_buckets_at(level) : 0);
     }
     return buckets;
   }
 
  private:
   static int64_t power(int64_t base, int exponent) { return exponent == 0 ? 1 : base * power(base, exponent - 1); }
+
+  [[nodiscard]] int64_t upper_buckets_at(int level) const {
+    return min_of(bounds_at(level).ranges, first_.items / wanted_.direct_items) * wanted_.upper_buckets;
+  }
 
   range_bounds first_;
   int64_t longest_merged_;
@@ -82,7 +84,7 @@ void enqueue_sampled_partitions(const range_work<Kind>& work, kernel_chain& chai
   const partition_plan<Kind, Arch> passes{
       max_of(last.chunks(ranges.chunk_items), work.bounds.chunks(ranges.chunk_items)), chain};
   auto* divisions = chain.take<typename divider::division>(max_of(last.ranges, work.bounds.ranges));
-  auto* labels = chain.take<label_byte>(work.extent);
+  auto* labels = chain.take<label_byte>(work.bounds.items);
 
   bucket_sink sink = work.sink;
   const int64_t most_tiles = levels.most_buckets() + (work.bounds.items / sink.merged.chunk_items);

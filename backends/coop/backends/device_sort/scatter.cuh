@@ -68,7 +68,7 @@ class chunk_scatterer : public partition_shape<typename Kind::policies, Arch> {
 
   /// A range of one tile needs no counts, and then `is_whole`.
   template <class Labeller>
-  COOP_DEVICE static void scatter(const team& block, const item_range& chunk, const item_range& range, int64_t start,
+  COOP_DEVICE static void scatter(const team& block, const item_range& chunk, int64_t range_begin, int64_t start,
                                   bool is_whole, const source& from, const target& to, const Labeller& labeller) {
     auto& shared = *reinterpret_cast<storage*>(hardware::dynamic_shared());
     const table counters{block, shared.counters.parts};
@@ -88,14 +88,11 @@ class chunk_scatterer : public partition_shape<typename Kind::policies, Arch> {
 
       if (block.rank() < label_count) {
         const word first = block.rank() == 0 ? 0 : counters.at(block.rank() - 1, columns - 1);
-        const word count = min_of<word>(counters.at(block.rank(), columns - 1), rows.valid) - first;
         int64_t& next = shared.nexts[block.rank()];
-        // Where a caller's ranges overlap, each may have changed the labels that the other counted.
-        if constexpr (Labeller::is_costly) next = min_of(next, range.begin + range.count - count);
         shared.shifts[block.rank()] = is_whole ? begin : next - first;
-        next += count;
+        next += counters.at(block.rank(), columns - 1) - first;
       }
-      const auto values = rows.template load_values<shape::hint>(from.values, begin, begin - range.begin);
+      const auto values = rows.template load_values<shape::hint>(from.values, begin, begin - range_begin);
       const row_ranker<label_bits, Arch, warp> ranker{warp{block.thread}};
       const auto ranks = make_items<items>([&](int row) {
         const int rank = ranker.draw(counters.at(labels[row], column), labels[row], row + 1 == items);
@@ -181,8 +178,9 @@ __global__ void __launch_bounds__((own_chunk_scatterer<Kind, Divider>::threads),
   for_block_share<scatterer>(pass.ranges.chunk_count(), [&](const auto& block, int index) {
     const range_chunk chunk = pass.ranges.chunk(index);
     const int64_t start = scatterer::find_start(block, pass, chunk, divider);
-    divider.with_labeller(chunk.range_index, [&](const auto& labeller) {
-      scatterer::scatter(block, chunk.items, chunk.range.items, start, pass.counts == nullptr, from, to, labeller);
+    divider.with_labeller(chunk, [&](const auto& labeller) {
+      scatterer::scatter(block, chunk.items, chunk.range.items.begin, start, pass.counts == nullptr, from, to,
+                         labeller);
     });
   });
 }

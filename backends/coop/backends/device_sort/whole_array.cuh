@@ -16,7 +16,7 @@ void enqueue_whole_array(const Problem& problem, kernel_chain& chain) {
   staging<Problem> staged{problem, chain};
   const auto work_with = [&](const bucket_sink& sink, sort_counters* counters) -> range_work<kind> {
     const range_list whole{{problem.count}, partition_chunk_items<kind, Arch>(count)};
-    return {problem.team, whole, range_bounds::of(whole.rows), count, staged.places, problem.order, sink, counters};
+    return {problem.team, whole, range_bounds::of(whole.rows), staged.places, problem.order, sink, counters};
   };
 
   staged.copy_in(chain);

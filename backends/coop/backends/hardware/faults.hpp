@@ -22,10 +22,14 @@ inline std::atomic<std::uint64_t*> fault_slots;
 inline constexpr std::size_t fault_slot_count = 8191;
 
 inline fault_report report_in(std::uint64_t* slots, cudaStream_t stream) {
-  // That handle names another stream in each thread.
+  // The built-in handles name another stream on each GPU, and one of them also in each thread.
   static thread_local const char own_thread = 0;
-  const void* identity = stream == cudaStreamPerThread ? static_cast<const void*>(&own_thread) : stream;
-  const std::uint64_t mark = ~std::uint64_t{reinterpret_cast<std::uintptr_t>(identity)};
+  const bool is_built_in = stream == nullptr || stream == cudaStreamLegacy || stream == cudaStreamPerThread;
+  const void* identity = stream == cudaStreamPerThread ? static_cast<const void*>(&own_thread)
+                         : is_built_in                 ? nullptr
+                                                       : static_cast<const void*>(stream);
+  const std::uint64_t gpu = is_built_in ? current_device() : 0;
+  const std::uint64_t mark = ~(reinterpret_cast<std::uintptr_t>(identity) + (gpu << 56U));
   return {slots + (mark % fault_slot_count), mark};
 }
 

@@ -13,18 +13,19 @@ struct gaps {
   COOP_DEVICE word operator[](int64_t /*index*/) const { return in_gap; }
 };
 
-/// Copies the items of the segments, and skips the gaps.
-template <class T, class Input, class Output>
+/// Copies the `Parts` parts of each item of the segments, and skips the gaps.
+template <class Part, int Parts, class Input, class Output>
 struct segment_copy {
   const word* positions;
   bool gathers;
-  mutable Input from;
-  mutable Output to;
+  Input from;
+  Output to;
 
-  COOP_DEVICE void operator()(int64_t index) const {
-    if (positions[index] == in_gap) return;
-    const T item = from[gathers ? int64_t{positions[index]} : index];
-    to[index] = item;
+  COOP_DEVICE void operator()(int64_t index) {
+    const word position = positions[index / Parts];
+    if (position == in_gap) return;
+    const Part part = from[gathers ? (int64_t{position} * Parts) + (index % Parts) : index];
+    to[index] = part;
   }
 };
 
@@ -44,11 +45,10 @@ class segment_gathering {
     const segment_gathering plan{problem, chain};
     key* keys = chain.take<key>(problem.count.bound);
     value* values = chain.take<value>(Problem::has_values ? problem.count.bound : 0);
-    if (!plan.sort_with_indices(values)) {
-      plan.sort(static_cast<no_value*>(nullptr));
+    if (!plan.sort_with_indices(keys, values)) {
+      plan.sort_positions(keys);
       if constexpr (Problem::has_values) plan.template copy<value>(problem.values_in, values, true);
     }
-    plan.template copy<key>(problem.keys_in, keys, true);
     plan.template copy<key>(keys, problem.keys_out, false);
     if constexpr (Problem::has_values) plan.template copy<value>(values, problem.values_out, false);
   }
@@ -63,30 +63,38 @@ class segment_gathering {
     enqueue_copy(chain, problem, gaps{}, positions_);
   }
 
-  bool sort_with_indices([[maybe_unused]] value* indices) const {
+  bool sort_with_indices([[maybe_unused]] key* keys, [[maybe_unused]] value* indices) const {
     if constexpr (may_have_indices) {
-      if (problem_.values_in == nullptr) sort(indices);
+      if (problem_.values_in == nullptr) sort_by_pointing(keys, indices);
       return problem_.values_in == nullptr;
     } else {
       return false;
     }
   }
 
+  void sort_positions(key* keys) const {
+    if constexpr (small_item<key> && std::is_pointer_v<decltype(Problem::keys_in)>) {
+      sort(problem_.keys_in, keys, unsorted_, positions_, problem_.order);
+    } else {
+      sort_by_pointing(keys, static_cast<no_value*>(nullptr));
+    }
+  }
+
   template <class Index>
-  void sort(Index* indices) const {
-    using order = pointing_order<key, decltype(Problem::keys_in), typename Problem::order_type>;
-    using kind = sort_kind<typename Problem::team_type, word, Index, order, Problem::stable, typename Problem::policies,
+  void sort_by_pointing(key* keys, Index* indices) const {
+    const pointing_order<key, decltype(Problem::keys_in), typename Problem::order_type> order{problem_.keys_in,
+                                                                                              problem_.order};
+    sort(unsorted_, positions_, static_cast<const Index*>(nullptr), indices, order);
+    copy<key>(problem_.keys_in, keys, true);
+  }
+
+  template <class Key, class Value, class Order>
+  void sort(const Key* keys, Key* keys_out, const Value* values, Value* values_out, const Order& order) const {
+    using kind = sort_kind<typename Problem::team_type, Key, Value, Order, Problem::stable, typename Problem::policies,
                            typename Problem::registry>;
     segmented_sort_problem<device_sort_problem<kind>, decltype(Problem::layout), typename Problem::segment_policies,
                            false>
-        part{{{},
-              problem_.team,
-              unsorted_,
-              positions_,
-              nullptr,
-              indices,
-              problem_.count,
-              {problem_.keys_in, problem_.order}},
+        part{{{}, problem_.team, keys, keys_out, values, values_out, problem_.count, order},
              problem_.layout,
              nullptr,
              nullptr};
@@ -98,7 +106,15 @@ class segment_gathering {
     if constexpr (std::is_pointer_v<Output>) {
       if (to == nullptr) return;
     }
-    enqueue_for_each(chain_, problem_, segment_copy<T, Input, Output>{positions_, gathers, from, to});
+    if constexpr (std::is_pointer_v<Input> && std::is_pointer_v<Output>) {
+      in_parts<T>(
+          from, to, [&]<class Part, int Parts>(const Part* source, Part* target, std::integral_constant<int, Parts>) {
+            enqueue_for_each(chain_, problem_,
+                             segment_copy<Part, Parts, const Part*, Part*>{positions_, gathers, source, target}, Parts);
+          });
+    } else {
+      enqueue_for_each(chain_, problem_, segment_copy<T, 1, Input, Output>{positions_, gathers, from, to});
+    }
   }
 
   const Problem& problem_;

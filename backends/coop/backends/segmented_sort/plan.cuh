@@ -106,7 +106,7 @@ class segments_plan {
 
   [[nodiscard]] range_work<kind> work_on(const range_list& ranges, const range_bounds& bounds,
                                          const last_stages& last) const {
-    return {problem_.team, ranges, bounds, extent(), staged_.places, problem_.order, last.sink, last.counters};
+    return {problem_.team, ranges, bounds, staged_.places, problem_.order, last.sink, last.counters};
   }
 
   void bin(const segment_sink& sink) {
