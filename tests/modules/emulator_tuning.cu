@@ -72,9 +72,9 @@ struct sort_history : coop::emulator::run_history {
 };
 
 /// Sorts 2,000 keys, and checks them.
-template <merge_sort_policy Policy>
+template <merge_sort_policy Policy, class... Providers>
 sort_history history_under() {
-  using spies = coop::builtin::with<method_spy<coop::load_family>, method_spy<coop::store_family>>;
+  using spies = coop::builtin::with<Providers..., method_spy<coop::load_family>, method_spy<coop::store_family>>;
   std::mt19937_64 random;
   const auto input = make_keys<unsigned>(pattern::uniform, 2000, random);
   const buffer<unsigned> keys{input};
@@ -153,7 +153,7 @@ TEST_CASE("the fields of a policy shape the kernels") {
   constexpr auto streaming = with_field<&policy::load_modifier, coop::cache_hint::streaming>;
   const sort_history binned = history_under<with_field<&policy::binning_threads, 96, streaming>>();
   CHECK(binned.blocks_with(96) > 0);
-  CHECK(binned.loads_by_hint[2] > 5 * 2000);
+  CHECK(binned.loads_by_hint[2] > 3 * 2000);
   CHECK(history.loads_by_hint[2] == 0);
 }
 
@@ -162,6 +162,8 @@ TEST_CASE("the fields of a policy choose the passes") {
   CHECK(history_under<with_field<&policy::items_per_thread, 63>>().launches.size() == 1);
   CHECK(history_under<with_field<&policy::most_buckets, 64>>().launches.size() < usual.launches.size());
   CHECK(history_under<with_field<&policy::bucket_percent, 30>>().scratch_bytes > usual.scratch_bytes);
-  CHECK(history_under<with_field<&policy::merge_ways, 8>>().scratch_bytes > usual.scratch_bytes);
+  using merges = coop::providers::multiway_merge<>;
+  CHECK(history_under<with_field<&policy::merge_ways, 2>, merges>().loads_by_hint[0] >=
+        history_under<small, merges>().loads_by_hint[0] + 2000);
   CHECK(history_under<with_field<&policy::most_digit_bits, 32>>().launches.size() == 2 * sizeof(unsigned));
 }

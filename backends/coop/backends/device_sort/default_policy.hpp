@@ -101,7 +101,7 @@ constexpr segmented_sort_policy default_segmented_sort_policy(architecture arch)
           .small_block_threads = sort.threads_per_block < 128 ? 32 : sort.threads_per_block / 4,
           .cluster_blocks = 1,
           // Each segment that takes a route has tables of a few KiB, which must be small beside it.
-          .longest_merged = widest <= 4 && tile_items < 8192 ? 32768 / tile_items : sort.merge_ways,
+          .longest_merged = widest <= 4 && tile_items < 8192 ? 40960 / tile_items : sort.merge_ways,
           .route = overflow_route::automatic,
           .sort = sort};
 }

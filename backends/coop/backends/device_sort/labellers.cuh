@@ -69,8 +69,6 @@ struct range_division {
   bool is_last;  ///< Whether even a long bucket is not to be partitioned again.
   bool has_equal_splitters;
   int buckets;
-  /// Whether the splitters on both sides of a bucket are equal, and so its keys are.
-  bool is_uniform[label_count];
   /// A search tree from index 1 on, in which `2 * node` and `2 * node + 1` are a node's children.
   pack<probe, 1> splitters[label_count];
 
@@ -78,6 +76,13 @@ struct range_division {
   COOP_DEVICE static word node_above(word leaf) { return leaf >> (cuda::std::countr_one(leaf) + 1); }
 
   [[nodiscard]] COOP_DEVICE int depth() const { return cuda::std::bit_width(static_cast<unsigned>(buckets - 1)); }
+
+  /// Whether the splitters on both sides of a bucket are equal, and so its keys are.
+  [[nodiscard]] COOP_DEVICE bool is_uniform(int bucket, const Order& order) const {
+    if (is_even || !has_equal_splitters || bucket == 0 || bucket >= buckets - 1) return false;
+    const word leaf = (1U << depth()) + bucket;
+    return !probing<Key, Order>::order_of(order)(splitters[node_above(leaf - 1)][0], splitters[node_above(leaf)][0]);
+  }
 };
 
 /// The search of Sanders and Winkel's sample sort, with the buckets for equal keys of Axtmann and others.

@@ -38,8 +38,7 @@ struct sampled_divider {
   /// Whole warps call it, each thread with the bucket of its rank.
   COOP_DEVICE void hand_on(int range, int bucket, const item_range& items) const {
     const division& made = divisions[range];
-    sink.take(whole_warp{static_cast<unsigned>(bucket)}, items,
-              items.count != 0 && !made.is_even && made.is_uniform[bucket], made.is_last);
+    sink.take(whole_warp{static_cast<unsigned>(bucket)}, items, made.is_uniform(bucket, order), made.is_last);
   }
 
  private:
@@ -182,9 +181,7 @@ class range_sampler : public tile_shape<typename Divider::policies, Arch> {
     for (int bucket = block.rank(); bucket < leaves; bucket += team::size) {
       const probe above = splitter_above(bucket);
       made.splitters[division::node_above(leaves + bucket)] = {{above}};
-      const bool is_uniform = bucket > 0 && bucket < buckets - 1 && !sorted.order(splitter_above(bucket - 1), above);
-      made.is_uniform[bucket] = is_uniform;
-      has_equal = has_equal || is_uniform;
+      if (bucket > 0 && bucket < buckets - 1) has_equal |= !sorted.order(splitter_above(bucket - 1), above);
     }
     has_equal = block.any(has_equal);
     if (block.rank() == 0) made.has_equal_splitters = has_equal;

@@ -43,8 +43,8 @@ class segment_gathering {
     if (problem.count.bound > in_gap)
       throw error{"coop: segments of large items or of iterators may span at most 2^32 - 1 items"};
     const segment_gathering plan{problem, chain};
-    key* keys = chain.take<key>(problem.count.bound);
-    value* values = chain.take<value>(Problem::has_values ? problem.count.bound : 0);
+    auto* keys = chain.take<key>(problem.count.bound);
+    auto* values = chain.take<value>(Problem::has_values ? problem.count.bound : 0);
     if (!plan.sort_with_indices(keys, values)) {
       plan.sort_positions(keys);
       if constexpr (Problem::has_values) plan.template copy<value>(problem.values_in, values, true);

@@ -128,7 +128,7 @@ class segments_plan {
     if constexpr (cluster_blocks > 1) {
       using sorter = cluster_sorter<kind, policies, Arch>;
       require_tile_fits<sorter, Arch>();
-      const int64_t clusters = min_of<int64_t>(most, ceil_div(2 * hardware::multiprocessors(), +cluster_blocks));
+      const auto clusters = min_of<int64_t>(most, ceil_div(2 * hardware::multiprocessors(), +cluster_blocks));
       chain_.launch<sorter>(sort_in_clusters<kind, policies>, clusters * cluster_blocks, tiles, staged_.places,
                             problem_.order);
     }
