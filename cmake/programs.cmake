@@ -20,7 +20,7 @@ function(coop_compile_quickly target architectures)
 endfunction()
 list(GET CMAKE_CUDA_ARCHITECTURES 0 first_architecture)
 
-coop_compile_quickly(coop "${CMAKE_CUDA_ARCHITECTURES}")
+coop_compile_quickly(coop ${first_architecture})
 if(NOT CMAKE_COMPILE_WARNING_AS_ERROR AND NOT COOP_QUICK_KERNELS)
   # A spill on an architecture that is not tuned should not stop anyone's tests.
   target_compile_options(coop PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-Xptxas=--warn-on-spills>)

@@ -16,13 +16,14 @@ set(everywhere ${on_75} modules/groups.cu modules/votes_and_shuffles.cu modules/
                modules/merge_sort_carvings.cu modules/merge_sort_types.cu modules/merge_sort_calls.cu
                modules/sorts_from_host.cu registry/order.cu)
 
-# It takes minutes to compile for each architecture, so the library and the examples stand for all but the first.
+# It takes minutes to compile for each architecture, so the examples stand for all but the first.
 add_suite(gpu nvcc ${everywhere} modules/on_hardware.cu modules/cooperative_groups.cu)
 set_target_properties(gpu PROPERTIES CUDA_ARCHITECTURES ${first_architecture})
 target_compile_options(gpu PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-O0>)
 coop_compile_quickly(gpu ${first_architecture})
 if(COOP_QUICK_KERNELS)
   target_compile_definitions(gpu PRIVATE TEST_FEW_CARVINGS)
+  target_compile_options(gpu PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-fdevice-syntax-only>)
 endif()
 
 add_suite(emulator_90 emulator ARCHITECTURE 90 ${everywhere} backends/emulator.cu backends/wiring.cpp
@@ -46,6 +47,7 @@ foreach(linking IN ITEMS whole relocatable)
     target_compile_definitions(${part} PRIVATE PART_NAME=sort_built_for_${architecture})
     target_link_libraries(${part} PRIVATE coop::headers coop_warnings)
     set_target_properties(${part} PROPERTIES CUDA_ARCHITECTURES ${architecture} CUDA_SEPARABLE_COMPILATION ${separable})
+    target_compile_options(${part} PRIVATE $<$<BOOL:${COOP_QUICK_KERNELS}>:-Ofc=max>)
     target_link_libraries(mixed_${linking} PRIVATE ${part})
   endforeach()
 endforeach()
@@ -94,8 +96,8 @@ add_test(NAME "machine code: a warp's any_of is one vote, and a view adds nothin
          COMMAND "${CMAKE_COMMAND}" "-DCUOBJDUMP=${CUOBJDUMP}" "-DOBJECT=$<TARGET_OBJECTS:machine_code>"
                  -P "${CMAKE_CURRENT_SOURCE_DIR}/machine_code.cmake")
 
+set(includes "-I$<JOIN:$<TARGET_PROPERTY:coop_layers,INTERFACE_INCLUDE_DIRECTORIES>,;-I>")
 function(add_misuse name expected)
-  set(includes "-I$<JOIN:$<TARGET_PROPERTY:coop_layers,INTERFACE_INCLUDE_DIRECTORIES>,;-I>")
   add_test(NAME "misuse: ${name}" COMMAND "${CMAKE_COMMAND}" "-DCOMMAND=${ARGN};${includes}"
            "-DEXPECTED=${expected}" -P "${CMAKE_CURRENT_SOURCE_DIR}/first_error.cmake")
 endfunction()
@@ -106,6 +108,13 @@ set(nvcc "${CMAKE_CUDA_COMPILER}" -std=c++20 --expt-relaxed-constexpr -ptx -o /d
 if(CMAKE_CUDA_HOST_COMPILER)
   list(APPEND nvcc -ccbin "${CMAKE_CUDA_HOST_COMPILER}")
 endif()
+# Parsing the headers is most of a misuse's time, so the C++ compiler does that once.
+set(header "${CMAKE_CURRENT_BINARY_DIR}/misuse_headers.hpp")
+file(CONFIGURE OUTPUT "${header}" CONTENT "#include <coop/coop.cuh>\n")
+add_custom_command(OUTPUT "${header}.gch" DEPFILE "${header}.d" COMMAND_EXPAND_LISTS VERBATIM
+                   COMMAND "${CMAKE_CXX_COMPILER}" -std=c++20 -DCOOP_EMULATOR=90 -w "${includes}" -xc++-header "${header}"
+                           -MD -MF "${header}.d" -o "${header}.gch")
+add_custom_target(misuse_headers ALL DEPENDS "${header}.gch")
 file(STRINGS "${misuses}" cases REGEX "defined\\([A-Z_]+\\) +// ")
 foreach(case IN LISTS cases)
   string(REGEX MATCH "defined\\(([A-Z_]+)\\) +// (.*)" case "${case}")
@@ -115,7 +124,7 @@ foreach(case IN LISTS cases)
     add_misuse("${name} (plain C++)" "${expected}" ${host_compiler} -D${name} "${misuses}")
   else()
     add_misuse("${name} (nvcc)" "${expected}" ${nvcc} -D${name} "${misuses}")
-    add_misuse("${name} (emulator)" "${expected}" ${host_compiler} -DCOOP_EMULATOR=90 -D${name} "${misuses}")
+    add_misuse("${name} (emulator)" "${expected}" ${host_compiler} -DCOOP_EMULATOR=90 -include "${header}" -D${name} "${misuses}")
   endif()
 endforeach()
 

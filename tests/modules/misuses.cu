@@ -47,6 +47,10 @@ void sort_from_host([[maybe_unused]] const coop::device& gpu, [[maybe_unused]] s
 #elif defined(POLICY_TILE)       // times items_per_thread needs more shared memory
   coop::merge_sort_pairs(gpu, std::span<double>{}, floats, std::span<double>{}, floats,
                          coop::tune<with_field<&policy::items_per_thread, 60>>());
+#elif defined(OFFSET_TYPE)       // must be integers of 32 or 64 bits
+  coop::segmented_sort_keys(gpu, keys, keys, coop::segments(floats));
+#elif defined(DOUBLE_BUFFER)     // needs an array of the keys' type
+  coop::segmented_sort_keys(gpu, keys, keys, coop::rows(1, 1), coop::double_buffer(floats));
 #elif defined(NOT_IN_LIBRARY)    // move this call to a .cu file
   coop::merge_sort_keys(gpu, keys, keys, coop::by([](int left, int right) { return left % 2 < right % 2; }));
 #endif

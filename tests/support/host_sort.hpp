@@ -52,6 +52,9 @@ void check_host_sort_of(const std::vector<Key>& input, int round) {
   if (!in_place) REQUIRE(std::ranges::equal(keys.to_host(), input, {}, bytes_of<Key>, bytes_of<Key>));
 }
 
+template <class Sort, class Value, class... Options, left_to_compilers Key>
+void check_host_sort_of(const std::vector<Key>& /*input*/, int /*round*/) {}
+
 /// Sorts every pattern, at lengths around the tile's and beyond.
 template <class Sort, class Key, class Value = coop::no_value, class... Options>
 void check_host_sort(std::size_t tile) {

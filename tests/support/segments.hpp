@@ -81,6 +81,10 @@ void check_segments_as(const segment_plan& plan, const Layout& layout, int round
   REQUIRE_NOTHROW(scratch.to_host());
 }
 
+template <left_to_compilers Key, class Value, class... Options, class Layout, class... More>
+void check_segments_as(const segment_plan& /*plan*/, const Layout& /*layout*/, int /*round*/, const More&... /*more*/) {
+}
+
 /// With gaps, the segments are given by begins and ends, in any order. Without, they are given by 32-bit offsets.
 template <class Key, class Value, class... Options, class... More>
 void check_lengths(const std::vector<std::int64_t>& lengths, int gap, int round, const More&... more) {

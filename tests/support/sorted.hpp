@@ -15,6 +15,15 @@
 
 namespace test {
 
+/// clang-tidy visits every instantiation, so it gets the large ones for one type of key only.
+#if defined(TEST_LINTED)
+template <class Key>
+concept left_to_compilers = !std::is_same_v<Key, float>;
+#else
+template <class Key>
+concept left_to_compilers = false;
+#endif
+
 inline void skip_without_gpu() {
   if (!coop::testing::can_launch()) SKIP("there is no GPU");
 }
