@@ -112,7 +112,7 @@ endif()
 set(header "${CMAKE_CURRENT_BINARY_DIR}/misuse_headers.hpp")
 file(CONFIGURE OUTPUT "${header}" CONTENT "#include <coop/coop.cuh>\n")
 add_custom_command(OUTPUT "${header}.gch" DEPFILE "${header}.d" COMMAND_EXPAND_LISTS VERBATIM
-                   COMMAND "${CMAKE_CXX_COMPILER}" -std=c++20 -DCOOP_EMULATOR=90 -w "${includes}" -xc++-header "${header}"
+                   COMMAND "${CMAKE_CXX_COMPILER}" -std=c++20 -DCOOP_EMULATOR=90 -w "${includes}" -c -xc++-header "${header}"
                            -MD -MF "${header}.d" -o "${header}.gch")
 add_custom_target(misuse_headers ALL DEPENDS "${header}.gch")
 file(STRINGS "${misuses}" cases REGEX "defined\\([A-Z_]+\\) +// ")
