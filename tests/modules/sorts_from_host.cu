@@ -50,6 +50,17 @@ TEST_CASE("the GPU sorts under its default policies") {
   check_host_sort<merge_sort, unsigned, blob<16>, opaque, stable>(4096);
 }
 
+TEST_CASE("clumps of every size sort among evenly spread keys") {
+  skip_without_gpu();
+  std::mt19937_64 random;
+  for (const int clump : {9, 10, 12, 17, 26, 50, 70}) {
+    auto input = make_keys<unsigned>(pattern::uniform, 20'000, random);
+    for (int index = 0; index < 30 * clump; ++index) input[index] = (index / clump * 0x08421000U) + (random() % 100);
+    std::ranges::shuffle(input, random);
+    check_host_sort_of<merge_sort, coop::no_value>(input, clump);
+  }
+}
+
 TEST_CASE("the GPU partitions again and again, and merges what overflows") {
   check_host_sort<merge_sort, reading, coop::no_value, descending, small_tiles<>>(small_tile);
   check_host_patterns<merge_sort, reading, coop::no_value, descending, small_tiles<>>(1500);

@@ -40,8 +40,6 @@ class cluster_sorter : public tile_shape<typename Kind::policies, Arch> {
       sort_problem sorted{cluster, share.template load<shape::hint>(places.input.keys + tile.begin),
                           share.template load_values<shape::hint>(places.input.values, tile.begin, 0), order,
                           tile.count};
-      // The output may be the input, and a thread beyond the items reads the last one.
-      cluster.sync();
       delegate<Arch>(sorted, hardware::dynamic_shared());
       share.store(places.output.keys + tile.begin, sorted.keys);
       if constexpr (Kind::has_values) share.store(places.output.values + tile.begin, sorted.values);
