@@ -74,4 +74,15 @@ COOP_HOST_DEVICE Number draw(distribution shape, std::uint64_t random) {
   }
 }
 
+/// The number at `position`. If they are sorted, it is the `rank`-th of `count`.
+template <class Number>
+COOP_HOST_DEVICE Number draw_at(distribution shape, std::int64_t position, std::int64_t rank, std::int64_t count) {
+  const std::uint64_t random = hashed(position);
+  const std::uint64_t step = ~std::uint64_t{0} / count;
+  const std::uint64_t rising = (rank * step) + (random % step);
+  return draw<Number>(shape, shape == distribution::sorted     ? rising
+                             : shape == distribution::reversed ? ~rising
+                                                               : random);
+}
+
 }  // namespace bench

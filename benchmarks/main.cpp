@@ -64,10 +64,10 @@ class session : public benchmark::BenchmarkReporter {
 };
 
 int run(std::span<char*> arguments) {
-  std::map<std::string, std::string> flags{{"--filter", "."}, {"--csv", ""}, {"--graph", ""}};
+  std::map<std::string, std::string> flags{{"--filter", "."}, {"--csv", ""}, {"--graph", ""}, {"--logits", ""}};
   for (std::size_t index = 1; index < arguments.size(); index += 2) {
     if (!flags.contains(arguments[index]) || index + 1 == arguments.size()) {
-      throw coop::error{"usage: bench [--filter REGEX] [--csv FILE] [--graph EDGES]"};
+      throw coop::error{"usage: bench [--filter REGEX] [--csv FILE] [--graph EDGES] [--logits FILE]"};
     }
     flags[arguments[index]] = arguments[index + 1];
   }
@@ -77,8 +77,12 @@ int run(std::span<char*> arguments) {
   if (!csv) throw coop::error{"cannot write " + flags["--csv"]};
 
   session timing;
-  const std::vector<race> families[] = {sort_races(), collective_races(), search_races(), device_sort_races(),
-                                        segmented_races(flags["--graph"])};
+  const std::vector<race> families[] = {sort_races(),
+                                        collective_races(),
+                                        search_races(),
+                                        device_sort_races(),
+                                        segmented_races(flags["--graph"]),
+                                        topk_races(flags["--logits"])};
   for (const auto& races : families) {
     for (const race& held : races) timing.add(held);
   }

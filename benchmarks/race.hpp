@@ -37,5 +37,7 @@ std::vector<race> search_races();
 std::vector<race> device_sort_races();
 /// `graph` is the path of an edge list whose degrees make one more layout, or empty.
 std::vector<race> segmented_races(const std::string& graph);
+/// `logits` is the path of a file of them, or empty.
+std::vector<race> topk_races(const std::string& logits);
 
 }  // namespace bench

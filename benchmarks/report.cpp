@@ -20,7 +20,7 @@ constexpr target targets[] = {
     {"block.sort.pairs", 1.3, 2.0},  {"group.sort.general", 1.3, 2.0}, {"group.collectives", 0.98, 1.3},
     {"block.radix_rank", 1.2, 2.0},  {"block.radix_sort", 1.4, 2.0},   {"group.topk", 1.4, 2.0},
     {"device.merge_sort", 1.6, 2.2}, {"device.radix_sort", 1.4, 2.0},  {"device.segmented", 4.0, 6.0},
-    {"device.any_of", 0.98, 1.2}};
+    {"device.topk", 1.7, 2.2},       {"device.topk.rows", 1.5, 2.2},   {"device.any_of", 0.98, 1.2}};
 
 struct comparison {
   double coop_us;

@@ -13,7 +13,7 @@ add_library(coop_headers INTERFACE)
 add_library(coop::headers ALIAS coop_headers)
 target_link_libraries(coop_headers INTERFACE coop_layers CUDA::cudart_static)
 
-add_library(coop STATIC backends/coop/backends/any_of/precompiled.cu)
+add_library(coop STATIC backends/coop/backends/any_of/precompiled.cu backends/coop/backends/device_topk/precompiled.cu)
 add_library(coop::coop ALIAS coop)
 target_link_libraries(coop PUBLIC coop::headers)
 target_compile_options(coop PRIVATE $<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:--compress-mode=size>)

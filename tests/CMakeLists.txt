@@ -14,7 +14,7 @@ set(on_120 modules/merge_sort_shapes.cu registry/resolution.cu)
 set(on_75 ${on_120} modules/segmented_sort.cu modules/reduce_scan.cu modules/topk.cu)
 set(everywhere ${on_75} modules/groups.cu modules/votes_and_shuffles.cu modules/moving_tiles.cu modules/radix.cu
                modules/merge_sort_carvings.cu modules/merge_sort_types.cu modules/merge_sort_calls.cu
-               modules/sorts_from_host.cu registry/order.cu)
+               modules/sorts_from_host.cu modules/topk_from_host.cu registry/order.cu)
 
 # It takes minutes to compile for each architecture, so the examples stand for all but the first.
 add_suite(gpu nvcc ${everywhere} modules/on_hardware.cu modules/cooperative_groups.cu)

@@ -33,12 +33,8 @@ template <class Key>
 __global__ void make_input(sort_call call, distribution shape) {
   const std::int64_t position = own_position();
   if (position >= call.count) return;
-  std::uint64_t random = hashed(position);
-  const std::uint64_t step = ~std::uint64_t{0} / call.count;
-  if (shape == distribution::sorted) random = (position * step) + (random % step);
-  if (shape == distribution::reversed) random = ~((position * step) + (random % step));
   Key& key = static_cast<Key*>(call.keys)[position];
-  const auto number = draw<decltype(number_in(key))>(shape, random);
+  const auto number = draw_at<decltype(number_in(key))>(shape, position, position, call.count);
   if constexpr (std::is_same_v<Key, record>) {
     key = {number, hashed(position)};
   } else {

@@ -7,6 +7,7 @@
 #include <coop/radix_sort.cuh>
 #include <coop/registry/explain.hpp>
 #include <coop/segmented_sort.cuh>
+#include <coop/topk.cuh>
 
 #if defined(COOP_KERNELS)
 #include <coop/exchange.cuh>
@@ -17,7 +18,6 @@
 #include <coop/reduce.cuh>
 #include <coop/scan.cuh>
 #include <coop/shuffle.cuh>
-#include <coop/topk.cuh>
 #endif
 
 #if defined(COOP_CUDA_COMPILER)

@@ -60,8 +60,8 @@ class device {
     hardware::check(cudaStreamSynchronize(stream_), "finish the stream's work");
     if (hardware::take_fault(stream_)) {
       throw error{
-          "coop: a segment reached outside the data, overlapped others, or was too long for its indices. It was left "
-          "alone"};
+          "coop: a segment reached outside the data, overlapped others in a sort, was too long for its indices, or had "
+          "a k out of range. It was left alone"};
     }
   }
 

@@ -1,8 +1,6 @@
 // segmented_sort_keys and segmented_sort_pairs, which sort each segment or row of an array on the whole GPU.
 #pragma once
 
-#include <algorithm>
-
 #include <coop/front/device_sort.hpp>
 #include <coop/layouts.hpp>
 
@@ -70,8 +68,7 @@ void sort_segments(const char* name, const Device& gpu, Keys& keys, Values& valu
                                          device_order_in<key>(options...));
   segmented_sort_problem<decltype(sort), Layout, typename types::policies, is_double_buffered> problem{
       sort, checked_layout(call, layout), nullptr, nullptr};
-  if (layout.is_rows) require_room_for_indices<Values, typename types::value>(call, layout.longest);
-  problem.layout.longest = std::min(problem.layout.longest, most_indexed<Values, typename types::value>());
+  bound_by_indices<Values, typename types::value>(call, problem.layout);
   if constexpr (is_double_buffered)
     take_double_buffer(call, problem, find_option<option_kind::double_buffer>(options...));
   call.solve(problem, options...);

@@ -1,5 +1,9 @@
-// The best k of a group's keys: of one tile, or of tile after tile.
+// topk_keys and topk_pairs, for every group from one thread to the whole GPU, and for streams of tiles.
 #pragma once
 
+#include <coop/topk/from_host.hpp>
+
+#if defined(COOP_KERNELS)
 #include <coop/topk/in_groups.cuh>
 #include <coop/topk/stream.cuh>
+#endif

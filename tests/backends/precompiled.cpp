@@ -1,5 +1,5 @@
-// Every sort in libcoop.a, from plain C++.
-#include "support/segments.hpp"
+// Every sort and top-k in libcoop.a, from plain C++.
+#include "support/host_topk.hpp"
 
 using namespace test;
 using coop::indices_t;
@@ -41,4 +41,12 @@ TEST_CASE("the library sorts segments") {
   check_layouts<int>(8192);
   check_layouts<std::int8_t, indices_t, stable>(8192);
   check_layouts<double, blob<8>, stable>(6144);
+}
+
+TEST_CASE("the library selects among keys of every width") {
+  check_topk_roads<bool, indices_t, smallest>(32768, 2048);
+  check_topk_roads<__half, no_value, unordered>(32768, 2048);
+  check_topk_roads<float, blob<8>>(32768, 2048);
+  check_topk_roads<std::int64_t, int, smallest, unordered>(32768, 1024);
+  check_topk_roads<__uint128_t, indices_t>(32768, 512);
 }

@@ -51,6 +51,8 @@ void sort_from_host([[maybe_unused]] const coop::device& gpu, [[maybe_unused]] s
   coop::segmented_sort_keys(gpu, keys, keys, coop::segments(floats));
 #elif defined(DOUBLE_BUFFER)     // needs an array of the keys' type
   coop::segmented_sort_keys(gpu, keys, keys, coop::rows(1, 1), coop::double_buffer(floats));
+#elif defined(HOST_TOPK_OPTION)  // from the host takes only smallest
+  coop::topk_keys(gpu, keys, keys, 1, coop::descending);
 #elif defined(NOT_IN_LIBRARY)    // move this call to a .cu file
   coop::merge_sort_keys(gpu, keys, keys, coop::by([](int left, int right) { return left % 2 < right % 2; }));
 #endif

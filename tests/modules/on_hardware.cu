@@ -4,7 +4,7 @@
 #include <thrust/device_vector.h>
 #include <thrust/iterator/counting_iterator.h>
 
-#include "support/segments.hpp"
+#include "support/host_topk.hpp"
 
 using coop::hardware::check;
 using coop::testing::buffer;
@@ -187,14 +187,16 @@ TEST_CASE("Thrust's vectors and iterators sort, by a device lambda too") {
   CHECK(keys == std::vector{10, 11, 8, 9});
 }
 
-TEST_CASE("a sort finishes beside a kernel that holds most of the GPU") {
+TEST_CASE("a sort and a top-k finish beside a kernel that holds most of the GPU") {
   skip_without_gpu();
   const own_stream waiting;
   const own_stream sorting;
   std::mt19937_64 random;
   const auto input = make_keys<unsigned>(pattern::crowds, 1 << 20, random);
   const buffer<unsigned> keys{input};
+  const buffer<unsigned> best{1024};
   const auto sort = [&] {
+    coop::topk_keys(coop::device{sorting.stream}, keys, best, best.size());
     coop::merge_sort_keys(coop::device{sorting.stream}, keys, keys,
                           coop::use<coop::builtin::with<coop::providers::multiway_merge<>>>);
   };
@@ -212,7 +214,63 @@ TEST_CASE("a sort finishes beside a kernel that holds most of the GPU") {
   check(cudaMemsetAsync(outcome.data(), 1, 1, sorting.stream), "release a kernel");
   check(cudaDeviceSynchronize(), "finish");
   CHECK(outcome.to_host()[0] == 1);
-  CHECK(keys.to_host() == in_order(input));
+  const auto sorted = in_order(input);
+  CHECK(keys.to_host() == sorted);
+  CHECK(best.to_host() == std::vector(sorted.rbegin(), sorted.rbegin() + 1024));
+}
+
+TEST_CASE("a top-k is right 10,000 times in the same scratch") {
+  skip_without_gpu();
+  constexpr int calls = 10'000;
+  constexpr int k = 50;
+  const auto input = make_values<unsigned>(262'144);
+  const buffer<unsigned> keys{input};
+  const buffer<unsigned> best{calls * k};
+  const buffer<std::byte> scratch{1 << 20};
+  for (int call = 0; call < calls; ++call)
+    coop::topk_keys(coop::device{}, keys, coop::counted(best.data() + (call * k), k), k, coop::scratch(scratch.span()));
+  std::vector<unsigned> expected;
+  for (int call = 0; call < calls; ++call) expected.insert(expected.end(), input.rbegin(), input.rbegin() + k);
+  CHECK((best.to_host() == expected));
+}
+
+TEST_CASE("a captured top-k replays with other lengths") {
+  skip_without_gpu();
+  const own_stream owner;
+  const coop::device gpu{owner.stream};
+  constexpr int k = 100;
+  const auto input = keys_of_round<unsigned>(300'000, 0);
+  const buffer<unsigned> keys{input};
+  const buffer<unsigned> offsets{4};
+  const buffer<unsigned> best{3 * k};
+  check(cudaStreamBeginCapture(gpu.stream(), cudaStreamCaptureModeGlobal), "begin a capture");
+  coop::topk_keys(gpu, keys, best, k, coop::segments(offsets));
+  const graph_replay replay{gpu.stream()};
+
+  for (const auto& lengths : {std::vector<std::int64_t>{16'384, 0, 5}, {7, 299'000, 900}, {90'000, 90'000, 120'000}}) {
+    const segment_plan plan{lengths, 0};
+    std::vector<unsigned> starts(plan.begins.begin(), plan.begins.end());
+    starts.push_back(plan.items);
+    upload(offsets.data(), starts);
+    replay.launch();
+    gpu.sync();
+    require_best<coop::no_value>(input, plan, {k, k, k}, k, best.to_host(), make_values<coop::no_value>(best.size()));
+  }
+}
+
+TEST_CASE("a top-k finds an index beyond 2^32", "[large]") {
+  skip_without_gpu();
+  constexpr std::int64_t count = (std::int64_t{1} << 32U) + 8;
+  if (free_memory() < 5 * count) SKIP("the GPU has too little memory");
+  const auto best_of = [&]<class Key>(const buffer<Key>& keys) {
+    check(cudaMemset(keys.data(), 0, count * sizeof(Key)), "clear");
+    check(cudaMemset(keys.end() - 5, 1, 1), "mark");
+    const buffer<std::int64_t> order{2};
+    coop::topk_pairs(coop::device{}, keys, coop::indices, coop::discard, order, 2);
+    return order.to_host();
+  };
+  CHECK(best_of(buffer<unsigned char>{count}) == std::vector<std::int64_t>{count - 5, 0});
+  CHECK(best_of(buffer<unsigned>{count}) == std::vector<std::int64_t>{count - 5, 0});
 }
 
 TEST_CASE("more than 2^32 wide keys sort, alone or as a segment on every route", "[large]") {

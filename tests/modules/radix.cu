@@ -9,7 +9,6 @@ using namespace test;
 
 namespace {
 
-using unordered = coop::unordered_t;
 using striped = coop::method_t<coop::transfer_method::striped>;
 using any_bits = coop::bits_t<>;
 template <int Begin, int End>

@@ -13,9 +13,6 @@ using namespace test;
 
 namespace {
 
-using smallest = coop::smallest_t;
-using unordered = coop::unordered_t;
-
 /// A k of the form `Count` for a tile. It depends on the tile alone, so that siblings differ.
 template <class Count>
 __host__ __device__ int k_for(tile own) {
@@ -80,23 +77,6 @@ struct select_from_stream : arrays<Key, stored_value<Value>> {
     this->put(group, own.first, stream.best(), k_for<Count>(own));
   }
 };
-
-template <class T>
-T zeros() {
-  return std::bit_cast<T>(std::array<char, sizeof(T)>{});
-}
-
-/// The key that stands where there is none.
-template <class Key, class... Options>
-Key padding_key() {
-  if constexpr (has<opaque, Options...> || !coop::builtin_key<Key>) {
-    return zeros<Key>();
-  } else if constexpr (is_float<Key>) {
-    return static_cast<Key>(has<smallest, Options...> ? INFINITY : -INFINITY);
-  } else {
-    return has<smallest, Options...> ? std::numeric_limits<Key>::max() : std::numeric_limits<Key>::min();
-  }
-}
 
 template <class Body, class Carving, int Items, class Key, class Value, class Count, class... Options>
 void check_selections() {

@@ -67,6 +67,32 @@ TEMPLATE_TEST_CASE("codes are undone exactly, and ranks compare as keys do", "",
   }
 }
 
+TEMPLATE_TEST_CASE("the keys up to a rank are two runs of bits, and only zeros and NaNs share a rank", "",
+                   std::uint16_t, level, __half, __nv_bfloat16) {
+  for (const bool down : {false, true}) {
+    const auto format = coop::key_format<std::uint16_t>::of<TestType>(down);
+    std::vector<std::uint16_t> ranks(1 << 16);
+    std::vector<int> holders(ranks.size());
+    for (std::size_t bits = 0; bits < ranks.size(); ++bits) ++holders[ranks[bits] = format.rank(bits)];
+    int faults = 0;
+    int reached = 0;
+    for (int last = 0; last < std::ssize(ranks); ++last) {
+      reached += holders[last];
+      const auto [first, count] = format.bits_up_to(last);
+      faults += count[0] + count[1] != reached || format.is_shared(last) != (holders[last] > 1);
+      // Checking every key against every rank would take too long.
+      const bool is_edge =
+          holders[std::max(last - 1, 0)] != 1 || holders[last] != 1 || holders[(last + 1) % 65536] != 1;
+      if (last % 9001 != 0 && !(is_edge && (holders[last] != 0 || last % 64 == 63))) continue;
+      for (int bits = 0; bits < std::ssize(ranks); ++bits) {
+        const bool passes = std::uint16_t(bits - first[0]) < count[0] || std::uint16_t(bits - first[1]) < count[1];
+        faults += passes != (ranks[bits] <= last);
+      }
+    }
+    CHECK(faults == 0);
+  }
+}
+
 TEST_CASE("a type has a natural order only if all its parts do") {
   STATIC_CHECK(coop::naturally_ordered<nested>);
   STATIC_CHECK(coop::naturally_ordered<blob<8>>);

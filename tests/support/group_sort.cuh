@@ -15,9 +15,6 @@ __device__ Option make_option(int valid_items) {
   }
 }
 
-template <class Value>
-using stored_value = std::conditional_t<std::is_same_v<Value, coop::indices_t>, int, Value>;
-
 template <int Items, class Value, class... Options, class Group, class Key>
 __device__ void sort_in_place(const Group& group, Key* keys, stored_value<Value>* values, int length) {
   const auto own_keys = coop::load<Items>(group, keys, coop::direct);

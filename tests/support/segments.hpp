@@ -21,12 +21,19 @@ struct segment_plan {
     }
     items += gap;
   }
+
+  static segment_plan of_rows(std::int64_t count, std::int64_t width, int gap) {
+    segment_plan plan{std::vector(count, width), 0};
+    for (std::int64_t row = 0; row < count; ++row) plan.ends[row] = (plan.begins[row] = row * (width + gap)) + width;
+    plan.items += (count - 1) * gap;
+    return plan;
+  }
 };
 
 /// Sorts with `layout`, which describes `plan`. The `round` chooses the pattern, whether in place, and the scratch.
 template <class Key, class Value, class... Options, class Layout, class... More>
 void check_segments_as(const segment_plan& plan, const Layout& layout, int round, const More&... more) {
-  using stored = std::conditional_t<std::is_same_v<Value, coop::indices_t>, int, Value>;
+  using stored = stored_value<Value>;
   const coop::device gpu;
   std::mt19937_64 random{static_cast<std::uint64_t>(round)};
   const bool in_place = round % 2 == 0;
@@ -130,10 +137,8 @@ void check_layouts(std::int64_t tile) {
   for (const std::int64_t width :
        {std::int64_t{0}, std::int64_t{5}, std::int64_t{31}, tile / 4, tile, 2 * tile, 5 * tile}) {
     const std::int64_t count = width < 32 ? 150 : is_slow && width > tile ? 1 : 3;
-    segment_plan plan{std::vector(count, width), 0};
     const int gap = round % 3;
-    for (std::int64_t row = 0; row < count; ++row) plan.ends[row] = (plan.begins[row] = row * (width + gap)) + width;
-    plan.items += (count - 1) * gap;
+    const auto plan = segment_plan::of_rows(count, width, gap);
     check_segments_as<Key, Value, Options...>(plan, coop::rows(count, width, width + gap), ++round);
   }
 }

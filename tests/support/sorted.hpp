@@ -41,6 +41,8 @@ struct by_remainder {
 // Options, as types.
 using descending = coop::descending_t;
 using stable = coop::stable_t;
+using smallest = coop::smallest_t;
+using unordered = coop::unordered_t;
 using opaque = coop::by_t<by_remainder>;
 using partial = coop::valid_items_t<>;
 
@@ -57,6 +59,26 @@ bool expected_less(const Key& left, const Key& right) {
     return reference_less(first, second);
   }
 }
+
+template <class T>
+T zeros() {
+  return std::bit_cast<T>(std::array<char, sizeof(T)>{});
+}
+
+/// The key that stands in a top-k's result where there is none.
+template <class Key, class... Options>
+Key padding_key() {
+  if constexpr (has<opaque, Options...> || !coop::builtin_key<Key>) {
+    return zeros<Key>();
+  } else if constexpr (is_float<Key>) {
+    return static_cast<Key>(has<smallest, Options...> ? INFINITY : -INFINITY);
+  } else {
+    return has<smallest, Options...> ? std::numeric_limits<Key>::max() : std::numeric_limits<Key>::min();
+  }
+}
+
+template <class Value>
+using stored_value = std::conditional_t<std::is_same_v<Value, coop::indices_t>, int, Value>;
 
 /// The value that goes with the key at `position`.
 template <class Value>

@@ -8,6 +8,7 @@
 #include <coop/backends/any_of/early_exit.cuh>
 #include <coop/backends/any_of/vote.cuh>
 #include <coop/backends/device_sort/providers.cuh>
+#include <coop/backends/device_topk/provider.cuh>
 #include <coop/backends/exchange/providers.cuh>
 #include <coop/backends/load_store/providers.cuh>
 #include <coop/backends/merge_sort/cluster_merge.cuh>
@@ -46,7 +47,8 @@ using builtin =
              providers::short_vote_rank, providers::shared_counters, providers::thread_counters,
              providers::warp_counters, providers::sorted_rank, providers::long_vote_rank,  //
              providers::digit_passes, providers::sorted_bits,                              //
-             providers::repeated_best, providers::threshold_select, providers::sorted_topk, providers::filtered_feed>;
+             providers::repeated_best, providers::threshold_select, providers::sorted_topk, providers::filtered_feed,
+             providers::sifted_topk>;
 
 }  // namespace coop
 
@@ -54,12 +56,13 @@ using builtin =
 
 #include <coop/backends/any_of/precompiled.hpp>
 #include <coop/backends/device_sort/precompiled.hpp>
+#include <coop/backends/device_topk/precompiled.hpp>
 
 namespace coop {
 
-using builtin =
-    registry<providers::precompiled_any_of, providers::precompiled_sort<merge_sort_family>,
-             providers::precompiled_sort<radix_sort_family>, providers::precompiled_sort<segmented_sort_family>>;
+using builtin = registry<providers::precompiled_any_of, providers::precompiled_sort<merge_sort_family>,
+                         providers::precompiled_sort<radix_sort_family>,
+                         providers::precompiled_sort<segmented_sort_family>, providers::precompiled_topk>;
 
 }  // namespace coop
 

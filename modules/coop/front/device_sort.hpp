@@ -1,6 +1,7 @@
-// What the sorts from the host have in common.
+// What the sorts and the top-k from the host have in common.
 #pragma once
 
+#include <algorithm>
 #include <limits>
 
 #include <coop/backends/device_sort/default_policy.hpp>
@@ -17,17 +18,21 @@ template <class Key, class... Options>
 concept ordered_as_number = !option_set<Options...>::template has<option_kind::by> && !builtin_key<Key> &&
                             radix_key<Key> && radix_bits<Key> <= 64;
 
-template <class Key, class... Options>
-auto device_order_in(const Options&... options) {
+template <class Key, bool Reversed, class... Options>
+auto directed_device_order_in(const Options&... options) {
   if constexpr (ordered_as_number<Key, Options...>) {
-    return bit_order<Key, fixed_bit_range<0, radix_bits<Key>>,
-                     option_set<Options...>::template has<option_kind::descending>>{};
+    return bit_order<Key, fixed_bit_range<0, radix_bits<Key>>, Reversed>{};
   } else {
     static_assert(
         !calls_through_pointer<order_type_in<Key, Options...>>,
         "coop: the GPU cannot call a function pointer from the host. Give by(...) a function object or a lambda");
-    return order_in<Key>(options...);
+    return directed_order_in<Key, Reversed>(options...);
   }
+}
+
+template <class Key, class... Options>
+auto device_order_in(const Options&... options) {
+  return directed_device_order_in<Key, option_set<Options...>::template has<option_kind::descending>>(options...);
 }
 
 /// A `bit_order` allows no other sort.
@@ -76,13 +81,20 @@ void require_room_for_indices(const host_call& call, std::int64_t count) {
   }
 }
 
+/// Rows are refused at once. A segment's length is known only on the GPU.
+template <class Values, class Value, class Layout>
+void bound_by_indices(const host_call& call, Layout& layout) {
+  if (layout.is_rows) require_room_for_indices<Values, Value>(call, layout.longest);
+  layout.longest = std::min(layout.longest, most_indexed<Values, Value>());
+}
+
 /// The types of one call.
 template <class Family, class Architectures, class Device, class Keys, class Values, class ValuesOut, class... Options>
 struct sort_call_types {
   using key = element_of<Keys>;
   using value = typename decltype(sorted_value<Values, ValuesOut>())::type;
   static_assert(item<key> && item<value>, "coop: keys and values must be trivially copyable and assignable");
-  using untuned = default_sort_selector<Family, key, value>;
+  using untuned = default_selector<Family, key, value>;
   using selector = selector_in<Family, untuned, Device, Options...>;
   static_assert(std::is_same_v<selector, untuned> || !std::is_same_v<Architectures, architecture_list<>>,
                 "coop: the kernels in libcoop.a cannot be tuned. Move this call to a .cu file");

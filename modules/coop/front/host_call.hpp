@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -43,6 +44,12 @@ class host_call {
   /// By default, a call has work if it has items.
   void has_work_if(bool has_work) { has_work_ = has_work; }
 
+  /// The outputs are not the inputs in another order: they have `count` items, and memory of their own.
+  void gives(std::size_t count) {
+    results_ = count;
+    has_work_ = count != 0;
+  }
+
   template <class Input>
   void reads(const char* name, Input& input) {
     if constexpr (device_range<Input>) {
@@ -55,8 +62,12 @@ class host_call {
   template <class Output>
   void writes(const char* name, Output& output, const char* twin) {
     if constexpr (device_range<Output>) {
-      if (size_of(output) < count_) refuse_size(name, size_of(output));
-      add(name, detail::first_of(output), count_, twin);
+      const std::size_t size = size_of(output);
+      if (results_ && size < *results_)
+        refuse(std::string{name} + " has " + std::to_string(size) + " items for " + std::to_string(*results_) +
+               " results");
+      if (!results_ && size < count_) refuse_size(name, size);
+      add(name, detail::first_of(output), results_.value_or(count_), results_ ? "" : twin);
     }
   }
 
@@ -157,6 +168,7 @@ class host_call {
   const char* operation_;
   device gpu_;
   std::size_t count_;
+  std::optional<std::size_t> results_;
   bool has_work_ = count_ != 0;
   std::vector<extent> extents_;
 };

@@ -108,6 +108,42 @@ struct key_format {
     return static_cast<Bits>((code < first_nan() ? code + negative_nans : all_ones) ^ direction_flip);
   }
 
+  /// Whether several keys have this rank. Any other rank is its key's code too.
+  [[nodiscard]] COOP_HOST_DEVICE constexpr bool is_shared(Bits rank) const {
+    const auto code = static_cast<Bits>(rank ^ direction_flip);
+    return magnitude_flip != 0 && (code == ascending_code(0) || code == first_nan());
+  }
+
+  /// Two runs of bit patterns, which may wrap around.
+  struct bit_runs {
+    Bits first[2];
+    Bits count[2];
+  };
+
+  /// The keys whose rank is at most `last`.
+  [[nodiscard]] COOP_HOST_DEVICE constexpr bit_runs bits_up_to(Bits last) const {
+    const auto runs = [](auto first, auto count, auto other_first, auto other_count) -> bit_runs {
+      return {{static_cast<Bits>(first), static_cast<Bits>(other_first)},
+              {static_cast<Bits>(count), static_cast<Bits>(other_count)}};
+    };
+    const Bits edge = decode(last);
+    if (magnitude_flip == 0)
+      return direction_flip == 0 ? runs(decode(0), last, edge, 1) : runs(edge, last, decode(0), 1);
+
+    // Floats' patterns run from +0 to +inf, through NaNs, from -0 to -inf, and through more NaNs.
+    const auto code = static_cast<Bits>(last ^ direction_flip);
+    const auto negative_nan = static_cast<Bits>(Bits{0} - negative_nans);
+    if (direction_flip != 0) {
+      if (code > first_nan()) return {};
+      if (code > ascending_code(0)) return runs(edge, sign_bit - edge, negative_nan, negative_nans);
+      return runs(0, (edge < sign_bit ? sign_bit : edge) + 1U, negative_nan, negative_nans);
+    }
+    if (code >= first_nan()) return runs(0, sign_bit, sign_bit, sign_bit);
+    if (edge < sign_bit) return runs(0, edge + 1U, sign_bit, negative_nan - sign_bit);
+    const auto first = edge == sign_bit ? edge + 1U : edge;
+    return runs(first, negative_nan - first, 0, 0);
+  }
+
   /// The bits of the key that comes last, NaNs aside.
   [[nodiscard]] COOP_HOST_DEVICE constexpr Bits last_number() const {
     return decode(direction_flip == 0 ? static_cast<Bits>(first_nan() - 1U) : all_ones);

@@ -29,10 +29,9 @@ struct formatted_order {
   Format format;
 
   [[nodiscard]] COOP_HOST_DEVICE int bits() const { return most_bits; }
-  [[nodiscard]] COOP_DEVICE code encode(const Key& key) const {
-    return format().encode(detail::from_bytes<code>(&key));
-  }
-  [[nodiscard]] COOP_DEVICE code rank(const Key& key) const { return format().rank(detail::from_bytes<code>(&key)); }
+  [[nodiscard]] COOP_DEVICE code encode(Key key) const { return format().encode(detail::from_bytes<code>(&key)); }
+  // By value, since the bytes of a key in memory would be loaded one by one.
+  [[nodiscard]] COOP_DEVICE code rank(Key key) const { return format().rank(detail::from_bytes<code>(&key)); }
   [[nodiscard]] COOP_DEVICE Key decode(code encoded) const {
     const code decoded = format().decode(encoded);
     return detail::from_bytes<Key>(&decoded);
@@ -49,6 +48,13 @@ struct constant_format {
   }
 };
 
+template <class Bits>
+struct run_time_format {
+  key_format<Bits> format;
+
+  COOP_DEVICE key_format<Bits> operator()() const { return format; }
+};
+
 }  // namespace detail
 
 /// The order of a built-in key: -0 equals +0, and every NaN is greater than +inf.
@@ -57,10 +63,12 @@ struct builtin_order : formatted_order<Key, detail::constant_format<Key, Descend
   static constexpr bool ties_are_identical = !floating_key<Key>;
   static constexpr bool descending = Descending;
 
-  /// The key that comes last, NaNs aside.
+  /// Of the key that comes last, NaNs aside.
+  static constexpr detail::unsigned_of_size<sizeof(Key)> last_bits =
+      cuda::std::is_same_v<Key, bool> ? !Descending : detail::constant_format<Key, Descending>{}().last_number();
+
   [[nodiscard]] COOP_DEVICE Key last_number() const {
-    const auto last =
-        cuda::std::is_same_v<Key, bool> ? this->format().last_number() & 1U : this->format().last_number();
+    const auto last = last_bits;
     return detail::from_bytes<Key>(&last);
   }
 };

@@ -49,8 +49,12 @@ constexpr bool is_within(int number, int least, int most, int step = 1) {
   return least <= number && number <= most && number % step == 0;
 }
 
+/// Lets a family that is declared later add its own `check_policy`.
+template <class Family>
+struct family_tag {};
+
 template <auto Policy, class Family>
-constexpr bool check_policy(Family /*tag*/) {
+constexpr bool check_policy(family_tag<Family> /*tag*/) {
   constexpr auto is_blocked = [](transfer_method method) { return method < transfer_method::striped; };
   static_assert(is_within(Policy.threads_per_block, 32, 1024, 32),
                 "coop: the policy's threads_per_block must be a multiple of 32, up to 1024");
@@ -77,14 +81,14 @@ constexpr bool check_policy(Family /*tag*/) {
 }
 
 template <auto Policy>
-constexpr bool check_policy(segmented_sort_family /*tag*/) {
+constexpr bool check_policy(family_tag<segmented_sort_family> /*tag*/) {
   static_assert(is_within(Policy.items_per_lane, 1, 16), "coop: the policy's items_per_lane must be from 1 to 16");
   static_assert(is_within(Policy.small_block_threads, 32, Policy.sort.threads_per_block, 32),
                 "coop: the policy's small_block_threads must be a multiple of 32, up to sort.threads_per_block");
   static_assert(is_within(Policy.cluster_blocks, 1, 8), "coop: the policy's cluster_blocks must be from 1 to 8");
   static_assert(Policy.longest_merged >= 0, "coop: the policy's longest_merged must not be negative");
   static_assert(Policy.route <= overflow_route::splitters, "coop: the policy's route is no overflow_route");
-  return check_policy<Policy.sort>(merge_sort_family{});
+  return check_policy<Policy.sort>(family_tag<merge_sort_family>{});
 }
 
 }  // namespace detail
@@ -118,9 +122,9 @@ constexpr radix_sort_policy default_radix_sort_policy(architecture arch) {
 
 namespace detail {
 
-/// The selector of a sort that is not tuned.
+/// The selector of a call that is not tuned.
 template <class Family, class Key, class Value>
-struct default_sort_selector {
+struct default_selector {
   constexpr auto operator()(architecture arch) const {
     if constexpr (cuda::std::is_same_v<Family, segmented_sort_family>) {
       return default_segmented_sort_policy<Key, Value>(arch);
@@ -136,7 +140,7 @@ struct selected_policies;
 template <class Selector, int... CudaArchs>
 struct selected_policies<Selector, architecture_list<CudaArchs...>> {
   using policy = decltype(Selector{}(sm_75));
-  static_assert((check_policy<Selector{}(architecture{CudaArchs / 10})>(typename policy::family{}) && ...));
+  static_assert((check_policy<Selector{}(architecture{CudaArchs / 10})>(family_tag<typename policy::family>{}) && ...));
   using type = policy_table<policy, architecture_list<CudaArchs...>, Selector{}(architecture{CudaArchs / 10})...>;
 };
 

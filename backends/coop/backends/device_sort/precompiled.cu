@@ -7,13 +7,6 @@
 namespace coop::detail {
 namespace {
 
-template <class Bits>
-struct run_time_format {
-  key_format<Bits> format;
-
-  COOP_DEVICE key_format<Bits> operator()() const { return format; }
-};
-
 /// The `bit_order` of any built-in key.
 template <class Bits>
 struct run_time_bit_order : with_code<Bits> {

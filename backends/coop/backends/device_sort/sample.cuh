@@ -3,6 +3,7 @@
 
 #include <coop/backends/device_sort/bucket_sink.cuh>
 #include <coop/backends/device_sort/labellers.cuh>
+#include <coop/backends/steps/strata.cuh>
 #include <coop/backends/steps/team_reduce.cuh>
 
 namespace coop::detail {
@@ -119,21 +120,18 @@ class range_sampler : public tile_shape<typename Divider::policies, Arch> {
    public:
     COOP_DEVICE sample_places(int64_t count, int samples, unsigned thread)
         : count_{count},
-          width_{~word{0} / (static_cast<word>(samples) / neighbours)},
+          stretches_{count, static_cast<word>(samples) / neighbours},
           own_{(thread / warp_size * warp_items) + (thread % warp_size)} {}
 
     [[nodiscard]] COOP_DEVICE int64_t at(int index) const {
       const word part = (own_ / neighbours) + (index * warp_size / neighbours);
-      word hash = (part + static_cast<word>(count_)) * 0x9E3779B1U;
-      hash = (hash ^ (hash >> 15U)) * 0x85EBCA77U;
-      const word fraction = (part * width_) + hardware::multiply_high(hash, width_);
-      const auto first = (fraction * (count_ >> 32U)) + hardware::multiply_high(fraction, static_cast<word>(count_));
+      const int64_t first = stretches_.position_in(part);
       return min_of<int64_t>((first & -int64_t{neighbours}) + (own_ % neighbours), count_ - 1);
     }
 
    private:
     int64_t count_;
-    word width_;  ///< Of a part, where the range is 2^32 wide.
+    strata stretches_;
     word own_;
   };
 

@@ -27,11 +27,16 @@ __global__ void __launch_bounds__(copy_shape::threads) for_each_position(Visit v
   }
 }
 
+template <class Architectures, class Visit>
+void enqueue_for_count(kernel_chain& chain, const device_count& count, const Visit& visit, int parts = 1) {
+  chain.launch<copy_shape>(for_each_position<Architectures, Visit>,
+                           ceil_div<int64_t>(count.bound * parts, copy_shape::threads * copy_shape::items), visit,
+                           count, parts);
+}
+
 template <class Problem, class Visit>
 void enqueue_for_each(kernel_chain& chain, const Problem& problem, const Visit& visit, int parts = 1) {
-  chain.launch<copy_shape>(for_each_position<typename Problem::team_type::architectures, Visit>,
-                           ceil_div<int64_t>(problem.count.bound * parts, copy_shape::threads * copy_shape::items),
-                           visit, problem.count, parts);
+  enqueue_for_count<typename Problem::team_type::architectures>(chain, problem.count, visit, parts);
 }
 
 template <class Input, class Output>

@@ -2,11 +2,10 @@
 // others' logarithmic radix binning). It sorts the bins that fit a warp itself, so short segments are listed nowhere.
 #pragma once
 
-#include <iterator>
-
 #include <coop/backends/device_sort/bucket_sink.cuh>
 #include <coop/backends/hardware/faults.hpp>
 #include <coop/backends/segmented_sort/lane_segments.cuh>
+#include <coop/backends/segmented_sort/segment_at.cuh>
 #include <coop/backends/steps/gather.cuh>
 #include <coop/registry/families/segmented_sort.hpp>
 
@@ -143,21 +142,10 @@ class segment_binner {
     return cuda::std::bit_width((static_cast<unsigned>(count) - 1) / items);
   }
 
-  template <class Offsets>
-  COOP_DEVICE static int64_t offset_at(Offsets& offsets, int64_t index) {
-    if constexpr (cuda::std::is_same_v<Offsets, stored_integers>) {
-      return offsets[index];
-    } else {
-      return saturated<typename std::iterator_traits<Offsets>::value_type>(offsets[index]);
-    }
-  }
-
   template <class Layout>
-  COOP_DEVICE static item_range range_of(Layout& layout, int64_t index, const segment_sink& sink) {
-    const int64_t begin = offset_at(layout.begins, index);
-    const int64_t end = offset_at(layout.ends, index);
-    if (end <= begin) return {};
-    if (begin >= 0 && end <= sink.extent && end - begin <= layout.longest) return {begin, end - begin};
+  COOP_DEVICE static item_range range_of(const Layout& layout, int64_t index, const segment_sink& sink) {
+    const item_range found = segment_at(layout, index, sink.extent);
+    if (found.count >= 0) return found;
     sink.fault.send();
     return {};
   }
