@@ -156,6 +156,7 @@ TEST_CASE("top-k with the default policy") {
   int round = 0;
   for (const std::int64_t width : {31, 256, 257, 1024, 4096, 4097, 6144, 6145, 32768, 32769})
     check_topk_rows<float, indices_t>(2, width, width < 300 ? 32 : width < 5000 ? 128 : 2048, ++round);
+  for (const std::int64_t width : {257, 897, 1024}) check_topk_rows<float, indices_t>(5, width, 16, ++round);
   check_topk_rows<float, indices_t>(1, 40'000, 2049, ++round);
   std::vector<std::int64_t> lengths(520, 3);
   lengths.insert(lengths.begin() + 100, {32, 33, 0, 256, 257, -4, 1024, 1025, 4096, 4097, 40'000});

@@ -87,6 +87,7 @@ class topk_plan {
       enqueue_group<group_shape<4, 8, 32>>();
       enqueue_group<group_shape<32, 8, 32>>();
     }
+    if constexpr (coded_order<order> && sizeof(key) <= 4) enqueue_group<group_shape<32, 32, 32>>();
     if constexpr (coded_order<order> && sizeof(key) <= 8) {
       enqueue_group<group_shape<128, 8, 128>>();
       enqueue_group<group_shape<256, 16, 128>>();

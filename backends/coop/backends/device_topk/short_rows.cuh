@@ -27,8 +27,10 @@ class row_selector : public Group {
                                         lanes_team<min_of(+Group::team_threads, +warp_size), Group::threads>>;
 
  private:
-  using load_problem = transfer_problem<load_family, team, key, Group::items, keys_type, transfer_method::any, true,
-                                        typename Items::registry>;
+  /// With more items, each lane would load from a cache line of its own.
+  static constexpr auto method = Group::items > 16 ? transfer_method::transposed : transfer_method::any;
+  using load_problem =
+      transfer_problem<load_family, team, key, Group::items, keys_type, method, true, typename Items::registry>;
   using select_problem = topk_problem<team, key, int, Group::items, typename Items::order_type,
                                       topk_traits{Group::most_k, results, true, true, true}, typename Items::registry>;
   static constexpr cuda::std::size_t team_bytes =
