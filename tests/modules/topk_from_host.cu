@@ -49,16 +49,22 @@ struct counting_reads {
 };
 
 /// Checks the result, and returns how often the keys were read.
-double passes_over(const std::vector<float>& input, int k) {
-  check_topk_of<indices_t, small>(input, k);
+double passes_with(const std::vector<float>& input, const segment_plan& plan, const coop::segment_layout<>& layout,
+                   int k) {
+  check_topk_of<indices_t, small>(input, plan, layout, k, 0);
   const buffer<float> keys{input};
   const buffer<unsigned> reads{std::vector{0U}};
-  const buffer<float> best{static_cast<std::size_t>(k)};
-  const buffer<int> order{static_cast<std::size_t>(k)};
+  const buffer<float> best{plan.begins.size() * k};
+  const buffer<int> order{best.size()};
   coop::topk_pairs(coop::device{}, coop::counted{counting_reads{keys.data(), reads.data()}, input.size()},
-                   coop::indices, best, order, k, coop::unordered, small{});
-  require_best<indices_t, unordered>(input, {{std::ssize(input)}, 0}, {k}, k, best.to_host(), order.to_host());
+                   coop::indices, best, order, k, layout, coop::unordered, small{});
+  require_best<indices_t, unordered>(input, plan, std::vector(plan.begins.size(), k), k, best.to_host(),
+                                     order.to_host());
   return reads.to_host()[0] / static_cast<double>(input.size());
+}
+
+double passes_over(const std::vector<float>& input, int k) {
+  return passes_with(input, {{std::ssize(input)}, 0}, coop::rows(1, std::ssize(input)), k);
 }
 
 __global__ void set_sampled(float* keys, int count, int samples, int rounds, float base) {
@@ -124,6 +130,7 @@ TEST_CASE("top-k reads its input once, whatever the keys' pattern") {
   const std::function<float(int)> patterns[] = {
       [](int index) { return static_cast<float>(index); },
       [](int index) { return static_cast<float>(-index); },
+      [](int index) { return static_cast<float>(index % (count / 4)); },
       [](int index) { return static_cast<float>(index % (count / (3 * block_k))); },
       [&](int /*index*/) { return std::bit_cast<float>(0x3F800000U + static_cast<unsigned>(random() % 4)); },
       [&](int index) { return random() % 1000 == 0 ? static_cast<float>(index) : -INFINITY; },
@@ -209,6 +216,28 @@ TEST_CASE("top-k leaves a bad row alone, and the next sync throws") {
   CHECK_NOTHROW(gpu.sync());
 }
 
+TEST_CASE("top-k leaves a bad row alone on the roads for long rows and results, in dirty scratch") {
+  skip_without_gpu();
+  constexpr int width = 5000;
+  const coop::device gpu;
+  const buffer<blob<48>> keys{make_values<blob<48>>(2 * width)};
+  const buffer<int> offsets{std::vector{0, width, 3 * width}};
+  for (const int k : {8, 300}) {
+    const buffer<int> ks{std::vector{k, -1}};
+    const buffer<int> order{std::vector(2 * k, 7)};
+    std::vector expected(2 * k, 7);
+    std::ranges::iota(expected.rend() - k, expected.rend(), width - k);
+    const auto check_with = [&](auto... rest) {
+      const buffer<char> scratch{std::vector<char>(1 << 20, 1)};
+      coop::topk_pairs(gpu, keys, coop::indices, coop::discard, order, rest..., small{}, coop::scratch(scratch.span()));
+      CHECK_THROWS_WITH(gpu.sync(), ContainsSubstring("left alone"));
+      CHECK(order.to_host() == expected);
+    };
+    check_with(coop::at_most(k, ks), coop::rows(2, width));
+    check_with(k, coop::segments(offsets));
+  }
+}
+
 TEST_CASE("top-k refuses bad arguments before any work") {
   skip_without_gpu();
   const coop::device gpu;
@@ -243,7 +272,9 @@ TEST_CASE("top-k's scratch is within 2% of its keys and three times its outputs"
             coop::topk_pairs(coop::device{}, coop::counted{keys, rows * width}, coop::indices,
                              coop::counted{keys, rows * k}, coop::counted{memory.data(), rows * k}, k, layout,
                              coop::scratch_size(bytes));
-            const auto allowed = (4 << 20) + (rows * (8 + (width * sizeof(Key) / 50) + (3 * k * (sizeof(Key) + 8))));
+            // In arrays this long, an entry is larger than its outputs.
+            const std::size_t result_bytes = sizeof(Key) == 4 && rows * width > UINT32_MAX ? 16 : sizeof(Key) + 8;
+            const auto allowed = (4 << 20) + (rows * (8 + (width * sizeof(Key) / 50) + (3 * k * result_bytes)));
             CAPTURE(sizeof(Key), rows, width, k, layout.is_rows);
             REQUIRE(bytes <= allowed);
           }
@@ -269,4 +300,27 @@ TEST_CASE("top-k with a broken comparator stays within its row") {
       CHECK(std::ranges::all_of(found.to_host(), [&](int value) { return 0 <= value && value < count; }));
     }
   }
+}
+
+TEST_CASE("top-k reads rows and segments about once, however many they are") {
+  skip_without_gpu();
+  constexpr std::int64_t width = 8000;
+  for (const auto [count, k] : {std::pair{3, 20}, {7, 400}, {12, 20}, {12, 400}}) {
+    const auto plan = segment_plan::of_rows(count, width, 0);
+    const auto input = keys_of_round<float>(plan.items, static_cast<int>(pattern::sorted));
+    const buffer<std::int64_t> begins{plan.begins};
+    const buffer<std::int64_t> ends{plan.ends};
+    CAPTURE(count, k);
+    CHECK(passes_with(input, plan, coop::rows(count, width), k) < 1.5);
+    CHECK(passes_with(input, plan, coop::segments(begins, ends), k) < 1.5);
+  }
+}
+
+TEST_CASE("a block that draws several keys for each sample is not misled by sorted runs") {
+  skip_without_gpu();
+  constexpr int width = 16'384;
+  const auto plan = segment_plan::of_rows(9, width, 0);
+  std::vector<float> input(plan.items);
+  std::ranges::generate(input, [index = 0]() mutable { return static_cast<float>(index++ % (width / 16)); });
+  CHECK(passes_with(input, plan, coop::rows(9, width), 100) < 2);
 }

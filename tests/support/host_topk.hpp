@@ -85,12 +85,6 @@ template <class Value, class... Options, left_to_compilers Key, class Layout>
 void check_topk_of(const std::vector<Key>& /*input*/, const segment_plan& /*plan*/, const Layout& /*layout*/,
                    int /*bound*/, int /*round*/) {}
 
-template <class Value, class... Options, class Key>
-void check_topk_of(const std::vector<Key>& input, int k, int round = 0) {
-  const auto count = static_cast<std::int64_t>(input.size());
-  check_topk_of<Value, Options...>(input, segment_plan{{count}, 0}, coop::rows(1, count), k, round);
-}
-
 template <class Key>
 std::vector<Key> keys_of_round(std::size_t count, int round) {
   std::mt19937_64 random{static_cast<std::uint64_t>(round)};

@@ -119,8 +119,9 @@ __global__ void __launch_bounds__(own_row_finisher<Kind>::threads, own_row_finis
     finish_rows(topk_rows<Layout> rows, row_choice choice, typename Kind::reader keys,
                 split_rows<typename Kind::entry> split, Results results, bool is_sorted) {
   follow_chain();
-  rows.for_each(block_team<own_row_finisher<Kind>::threads>{hardware::thread_index().x}, choice,
-                [&](const topk_row& row) { own_row_finisher<Kind>{}.finish(keys, row, split, results, is_sorted); });
+  rows.template for_each<true>(
+      block_team<own_row_finisher<Kind>::threads>{hardware::thread_index().x}, choice,
+      [&](const topk_row& row) { own_row_finisher<Kind>{}.finish(keys, row, split, results, is_sorted); });
 }
 
 }  // namespace coop::detail

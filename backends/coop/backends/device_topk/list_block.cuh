@@ -37,13 +37,20 @@ struct list_shape {
   using selector = nth_entry<typename Kind::reader, threads, Arch>;
 
   COOP_HOST_DEVICE static constexpr int blocks_for(cuda::std::size_t shared_bytes) {
-    // Wide entries need about twice the registers.
-    return resident_limit<Arch>(ceil_div(policy.blocks_per_multiprocessor, sizeof(entry) > 8 ? 2 : 1), threads,
-                                shared_bytes);
+    // Wide entries need more registers.
+    return resident_limit<Arch>(ceil_div(policy.blocks_per_multiprocessor, sizeof(entry) > 16  ? 4
+                                                                           : sizeof(entry) > 8 ? 2
+                                                                                               : 1),
+                                threads, shared_bytes);
   }
 
   COOP_HOST_DEVICE static constexpr sample_odds odds(bool settles) {
     return {min_of(2 * threads, +capacity), capacity, static_cast<float>(policy.margin_tenths) / 10, settles};
+  }
+
+  /// Whether one read leaves a block with a list that it can hold.
+  static bool can_sift(int64_t count, int wanted) {
+    return wanted < count && odds(false).plan(count, wanted, capacity, capacity).most_open <= capacity;
   }
 };
 
@@ -68,14 +75,17 @@ class list_block : public list_shape<Kind, Arch> {
   /// Fills the list, which must be free, and syncs.
   [[nodiscard]] COOP_DEVICE source draw(const source& from, const sample_plan& plan, word seed) const {
     constexpr int batch = 2 * source::batch;
-    const strata stretches{from.count, static_cast<word>(plan.samples * plan.draws)};
+    // Draws that are a fixed distance apart would hide each other in periodic keys, so those may fall anywhere.
+    const strata stretches{from.count, plan.draws == 1 ? static_cast<word>(plan.samples) : 1};
     COOP_NO_UNROLL
     for (int round = 0; round < plan.draws; ++round) {
       COOP_NO_UNROLL
       for (strided_share<batch, shape::threads> own{block.rank(), plan.samples}; own.has(0);
            own.own = own.position(batch)) {
         const auto drawn = from.template fetch<batch>([&](int item) {
-          return stretches.position_in((round * plan.samples) + (own.has(item) ? own.position(item) : own.own), seed);
+          const word place = own.has(item) ? own.position(item) : own.own;
+          return plan.draws == 1 ? stretches.position_in(place, seed)
+                                 : stretches.position_in(0, seed + (round * plan.samples) + place);
         });
         own.for_each([&](int item, int place) {
           if (round == 0 || from.reader.before()(drawn[item], list[place])) list[place] = drawn[item];

@@ -49,7 +49,7 @@ struct slot_writer {
   COOP_DEVICE void operator()(int64_t position) const {
     const topk_row row = rows.at(rows.layout.count == 1 ? 0 : position / results.row_slots);
     const int64_t slot = position - (row.index * results.row_slots);
-    if (row.items.count < 0) return;
+    if (row.is_faulty) return;
     results.write_or_pad(row, slot, keys, slot < width ? chosen[(row.index * width) + slot] : Reader::none());
   }
 };

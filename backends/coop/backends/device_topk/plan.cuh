@@ -113,7 +113,9 @@ class topk_plan {
     const int64_t all = rows_.layout.is_rows ? rows_.layout.count * longest : rows_.extent;
     // For a long result, a block cannot sift into its list, and would read what does not fit there several times.
     split.longest_alone = min_of(policy.longest_in_block, split.chosen == nullptr ? INT32_MAX : +sifter::capacity);
-    const int64_t shortest = max_of<int64_t>(split.longest_alone + int64_t{1}, all / policy.most_split_rows);
+    int64_t shortest = all / policy.most_split_rows;
+    while (shortest > policy.longest_in_block && !sifter::can_sift(shortest, split.most_wanted)) shortest /= 2;
+    shortest = max_of(shortest, split.longest_alone + int64_t{1});
     if (longest < shortest) return;
     split.shortest = shortest;
     const int64_t parts = take_split_space<sifter>(split, all);
@@ -145,12 +147,13 @@ class topk_plan {
       split.lists = chain_.take<Entry>(rows * split.of_rows.entries());
       return rows * split.of_rows.parts;
     }
-    // A list grows with the root of its row's length and k, so many rows need little more than one of their sum.
-    const split_space joined = split.template space_for<Sifter>(all, rows * most_wanted_);
     split.most_parts = (all / split.part_items) + (min_of(all, rows * most_wanted_) / Sifter::most_k) + rows;
-    const auto likely = joined.entries() + (rows * static_cast<int64_t>(split.template goal<Sifter>()));
+    // Lists grow more slowly than their rows, so segments of one length need about the most.
+    int64_t for_equals = 0;
+    for (int64_t count = rows; count > 0; count = count * 3 / 4)
+      for_equals = max_of(for_equals, count * split.template space_for<Sifter>(all / count, most_wanted_).entries());
     const auto allowed = static_cast<int64_t>(split.budget(all, rows * most_wanted_, split.most_rows));
-    split.most_entries = max_of(min_of(likely, allowed), split.template space_for<Sifter>(all, most_wanted_).entries());
+    split.most_entries = max_of(for_equals, min_of(2 * for_equals, allowed));
     split.states = chain_.take<split_row<Entry>>(split.most_parts);
     split.lists = chain_.take<Entry>(split.most_entries);
     split.used = chain_.take<tally>(2);

@@ -9,11 +9,12 @@ namespace coop::detail {
 
 struct topk_row {
   int64_t index;
-  item_range items;  ///< Their count is negative if the row is at fault.
-  int wanted;        ///< Its k, or its length if that is less.
+  item_range items;
+  int wanted;      ///< Its k, or its length if that is less.
+  bool is_faulty;  ///< If so, it takes its road as if it wanted nothing, but is not padded.
 };
 
-/// The rows that a kernel takes, and how many neighbours each of its teams looks at in one step.
+/// The rows that a kernel takes, and how many each of its teams looks at in one step.
 struct row_choice {
   int64_t shortest;
   int64_t longest;
@@ -32,26 +33,28 @@ struct topk_rows {
         layout.is_rows ? item_range{index * layout.stride, layout.longest} : segment_at(layout, index, extent);
     const int64_t own_k = k.stored.first == nullptr ? k.bound : k.stored[index];
     if (items.count >= 0 && own_k >= 0 && own_k <= k.bound)
-      return {index, items, static_cast<int>(min_of(own_k, items.count))};
+      return {index, items, static_cast<int>(min_of(own_k, items.count)), false};
     fault.send();
-    return {index, {0, -1}, 0};
+    return {index, items.count < 0 ? item_range{} : items, 0, true};
   }
 
-  /// Calls `visit(row)` for this team's share of the chosen rows.
-  template <class Team, class Visit>
+  /// Calls `visit(row)` for this team's share of the chosen rows. Long ones often stand together, so a batch of those
+  /// is `Spread`.
+  template <bool Spread, class Team, class Visit>
   COOP_DEVICE void for_each(const Team& team, const row_choice& choice, Visit visit) const {
     constexpr int teams_in_block = Team::block_size / Team::size;
     const auto lanes = lanes_of<min_of(+Team::size, +warp_size)>(team);
+    const int64_t teams = hardware::blocks_in_grid() * teams_in_block;
     const int64_t own_team = (int64_t{own_block()} * teams_in_block) + (team.thread / Team::size);
+    const int64_t pitch = Spread ? teams : 1;
     COOP_NO_UNROLL
-    for (int64_t first = own_team * choice.batch; first < layout.count;
-         first += hardware::blocks_in_grid() * teams_in_block * choice.batch) {
-      const int64_t length = lanes.rank() < choice.batch && first + lanes.rank() < layout.count
-                                 ? at(first + lanes.rank()).items.count
-                                 : -1;
+    for (int64_t first = Spread ? own_team : own_team * choice.batch; first < layout.count;
+         first += teams * choice.batch) {
+      const int64_t own = first + (lanes.rank() * pitch);
+      const int64_t length = lanes.rank() < choice.batch && own < layout.count ? at(own).items.count : -1;
       auto chosen = hardware::lanes_where(lanes.mask(), choice.shortest <= length && length <= choice.longest);
       COOP_NO_UNROLL
-      for (; chosen != 0; chosen &= chosen - 1) visit(at(first + (hardware::lowest_one(chosen) % lanes.size)));
+      for (; chosen != 0; chosen &= chosen - 1) visit(at(first + (hardware::lowest_one(chosen) % lanes.size * pitch)));
     }
   }
 };
@@ -89,6 +92,7 @@ struct topk_results {
 
   template <class Team, class Order>
   COOP_DEVICE void pad_from(const Team& team, const topk_row& row, int64_t first, const Order& order) const {
+    if (row.is_faulty) return;
     COOP_NO_UNROLL
     for (int64_t slot = first + team.rank(); slot < row_slots; slot += Team::size) pad(row, slot, order);
   }

@@ -67,7 +67,7 @@ __global__ void __launch_bounds__(Group::threads)
                      typename Items::order_type order, topk_results<Items> results) {
   using selector = row_selector<Group, Items>;
   follow_chain();
-  rows.for_each(typename selector::team{hardware::thread_index().x}, choice, [&](const topk_row& row) {
+  rows.template for_each<false>(typename selector::team{hardware::thread_index().x}, choice, [&](const topk_row& row) {
     selector::template select<kernel_architecture<Items>()>(row, keys, order, results);
   });
 }

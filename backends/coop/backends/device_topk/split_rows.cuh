@@ -61,7 +61,7 @@ struct split_row {
 };
 
 /// How rows are split, and where their state is. Segments draw their parts and lists from pools, and one that finds
-/// none left, which takes segments that overlap, is not split.
+/// too little left, as where they overlap, is not split.
 template <class Entry>
 struct split_rows {
   int64_t shortest = INT64_MAX;
@@ -312,8 +312,8 @@ __global__ void __launch_bounds__(own_bar_setter<Kind>::threads, 1)
     set_bars(topk_rows<Layout> rows, row_choice choice, typename Kind::reader keys,
              split_rows<typename Kind::entry> split, int round) {
   follow_chain();
-  rows.for_each(block_team<own_bar_setter<Kind>::threads>{hardware::thread_index().x}, choice,
-                [&](const topk_row& row) { own_bar_setter<Kind>{}.set_bars(keys, row, split, round); });
+  rows.template for_each<true>(block_team<own_bar_setter<Kind>::threads>{hardware::thread_index().x}, choice,
+                               [&](const topk_row& row) { own_bar_setter<Kind>{}.set_bars(keys, row, split, round); });
 }
 
 template <class Kind>
