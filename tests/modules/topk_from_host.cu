@@ -9,6 +9,23 @@ using coop::no_value;
 using coop::testing::buffer;
 using namespace test;
 
+struct counting_reads {
+  using difference_type = std::int64_t;
+  using value_type = float;
+  using pointer = void;
+  using reference = float;
+  using iterator_category = std::random_access_iterator_tag;
+
+  const float* keys;
+  unsigned* reads;
+
+  __host__ __device__ counting_reads operator+(std::int64_t offset) const { return {keys + offset, reads}; }
+  __device__ float operator[](std::int64_t index) const {
+    atomicAdd(reads, 1U);
+    return keys[index];
+  }
+};
+
 namespace {
 
 template <int MarginTenths, int LongestInRegisters>
@@ -30,23 +47,6 @@ using with_groups = coop::tune_t<small_lists<45, 256>>;
 using reckless = coop::tune_t<small_lists<0, 0>>;
 constexpr int longest = 1500;
 constexpr int block_k = 128;
-
-struct counting_reads {
-  using difference_type = std::int64_t;
-  using value_type = float;
-  using pointer = void;
-  using reference = float;
-  using iterator_category = std::random_access_iterator_tag;
-
-  const float* keys;
-  unsigned* reads;
-
-  counting_reads operator+(std::int64_t offset) const { return {keys + offset, reads}; }
-  __device__ float operator[](std::int64_t index) const {
-    atomicAdd(reads, 1U);
-    return keys[index];
-  }
-};
 
 /// Checks the result, and returns how often the keys were read.
 double passes_with(const std::vector<float>& input, const segment_plan& plan, const coop::segment_layout<>& layout,
@@ -291,7 +291,7 @@ TEST_CASE("top-k with a broken comparator stays within its row") {
   skip_without_gpu();
   const buffer<unsigned> calls{std::vector{0U}};
   for (const int odds : {1, 2, 50}) {
-    for (const auto [count, k] : {std::pair{200, 8}, {1000, 60}, {9000, 20}, {9000, 300}}) {
+    for (const auto& [count, k] : {std::pair{200, 8}, {1000, 60}, {9000, 20}, {9000, 300}}) {
       const buffer<int> keys{make_values<int>(count)};
       const buffer<int> values{make_values<int>(count)};
       const buffer<int> found{static_cast<std::size_t>(k)};
@@ -305,7 +305,7 @@ TEST_CASE("top-k with a broken comparator stays within its row") {
 TEST_CASE("top-k reads rows and segments about once, however many they are") {
   skip_without_gpu();
   constexpr std::int64_t width = 8000;
-  for (const auto [count, k] : {std::pair{3, 20}, {7, 400}, {12, 20}, {12, 400}}) {
+  for (const auto& [count, k] : {std::pair{3, 20}, {7, 400}, {12, 20}, {12, 400}}) {
     const auto plan = segment_plan::of_rows(count, width, 0);
     const auto input = keys_of_round<float>(plan.items, static_cast<int>(pattern::sorted));
     const buffer<std::int64_t> begins{plan.begins};
