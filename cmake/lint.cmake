@@ -9,7 +9,7 @@ foreach(folder IN ITEMS registry backends modules tests examples benchmarks)
 endforeach()
 file(GLOB_RECURSE sources RELATIVE "${PROJECT_SOURCE_DIR}" CONFIGURE_DEPENDS ${patterns})
 
-set(common -std=gnu++${CMAKE_CXX_STANDARD} -Wall -Wextra -Wshadow -Iregistry -Ibackends -Imodules -Itests -DTEST_FEW_CARVINGS -DTEST_LINTED
+set(common -std=gnu++${CMAKE_CXX_STANDARD} -Wall -Wextra -Wshadow -Iregistry -Ibackends -Imodules -Itests -DTEST_UNRUN
     "-isystem$<JOIN:${CUDAToolkit_INCLUDE_DIRS};$<TARGET_PROPERTY:Boost::headers,INTERFACE_INCLUDE_DIRECTORIES>,;-isystem>"
     # What the build defines for the files that it compiles more than once.
     -DBENCH_ROW=general "-DBENCH_NAME=\"coop\"" -DBENCH_DIGIT_BITS=4 -DPART_NAME=sort_built_for_90

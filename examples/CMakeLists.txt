@@ -1,10 +1,10 @@
-# Those that the C++ compiler builds.
+# Those that the C++ compiler builds alone.
 add_custom_target(examples)
 
 # Each example checks its own result, and exits with 77 if it needs a GPU and finds none.
 function(add_example name way source)
   coop_add_program(${name}_${way} ${way} ${source})
-  if(NOT way STREQUAL "nvcc")
+  if(NOT way MATCHES "nvcc|library")
     add_dependencies(examples ${name}_${way})
   endif()
   add_test(NAME "example: ${name} (${way})" COMMAND ${name}_${way})
@@ -18,8 +18,14 @@ foreach(way IN ITEMS nvcc emulator)
 endforeach()
 # The emulator has no graphs.
 add_example(token_sampling nvcc token_sampling.cu)
-coop_compile_quickly(token_sampling_nvcc "${CMAKE_CUDA_ARCHITECTURES}")
-coop_compile_quickly(demo_nvcc "${CMAKE_CUDA_ARCHITECTURES}")
+# The library has checked the host calls' kernels on the first architecture already.
+set(others ${CMAKE_CUDA_ARCHITECTURES})
+list(REMOVE_AT others 0)
+if(NOT others)
+  set(others ${first_architecture})
+endif()
+coop_compile_quickly(token_sampling_nvcc "${others}")
+coop_compile_quickly(demo_nvcc "${others}")
 if(COOP_MODULE)
   set(ways emulator_module)
   if(COOP_KERNEL_MODULE)

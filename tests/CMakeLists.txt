@@ -22,7 +22,7 @@ set_target_properties(gpu PROPERTIES CUDA_ARCHITECTURES ${first_architecture})
 target_compile_options(gpu PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-O0>)
 coop_compile_quickly(gpu ${first_architecture})
 if(COOP_QUICK_KERNELS)
-  target_compile_definitions(gpu PRIVATE TEST_FEW_CARVINGS)
+  target_compile_definitions(gpu PRIVATE TEST_UNRUN)
   target_compile_options(gpu PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-fdevice-syntax-only>)
 endif()
 

@@ -297,7 +297,7 @@ TEST_CASE("top-k with a broken comparator stays within its row") {
       const buffer<int> found{static_cast<std::size_t>(k)};
       coop::topk_pairs(coop::device{}, keys, values, coop::discard, found, k, coop::by(erratic{calls.data(), odds}),
                        with_groups{});
-      CHECK(std::ranges::all_of(found.to_host(), [&](int value) { return 0 <= value && value < count; }));
+      CHECK(std::ranges::all_of(found.to_host(), [end = count](int each) { return 0 <= each && each < end; }));
     }
   }
 }

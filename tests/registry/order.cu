@@ -83,7 +83,7 @@ TEMPLATE_TEST_CASE("the keys up to a rank are two runs of bits, and only zeros a
       // Checking every key against every rank would take too long.
       const bool is_edge =
           holders[std::max(last - 1, 0)] != 1 || holders[last] != 1 || holders[(last + 1) % 65536] != 1;
-      if (last % 9001 != 0 && !(is_edge && (holders[last] != 0 || last % 64 == 63))) continue;
+      if (last % 9001 != 0 && (!is_edge || (holders[last] == 0 && last % 64 != 63))) continue;
       for (int bits = 0; bits < std::ssize(ranks); ++bits) {
         const bool passes = std::uint16_t(bits - first[0]) < count[0] || std::uint16_t(bits - first[1]) < count[1];
         faults += passes != (ranks[bits] <= last);

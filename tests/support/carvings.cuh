@@ -234,7 +234,7 @@ using grid_of_many = whole_grid<7, 19>;
 using some_grid_blocks = split<whole_grid<64, 5>, by_up_to<3>, coop::unit::block>;
 
 // NOLINTBEGIN(bugprone-macro-parentheses): Catch2 takes a bare list of types
-#if defined(TEST_FEW_CARVINGS)
+#if defined(TEST_UNRUN)
 // Where the tests are compiled but cannot run, one team within a warp and one beyond a block reach nearly all code.
 #define TEST_SORTING_CARVINGS scattered_lanes, some_cluster_blocks
 #define TEST_CARVINGS scattered_lanes, some_grid_blocks

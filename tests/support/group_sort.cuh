@@ -83,7 +83,7 @@ void check_sort() {
                                                     Shape::block_threads, Shape::threads, Items);
 }
 
-template <class Shape, int Items, left_to_compilers Key, class Value = coop::no_value, class... Options>
+template <class Shape, int Items, left_to_real_runs Key, class Value = coop::no_value, class... Options>
 void check_sort() {}
 
 }  // namespace test

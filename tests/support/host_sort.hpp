@@ -52,7 +52,7 @@ void check_host_sort_of(const std::vector<Key>& input, int round) {
   if (!in_place) REQUIRE(std::ranges::equal(keys.to_host(), input, {}, bytes_of<Key>, bytes_of<Key>));
 }
 
-template <class Sort, class Value, class... Options, left_to_compilers Key>
+template <class Sort, class Value, class... Options, left_to_real_runs Key>
 void check_host_sort_of(const std::vector<Key>& /*input*/, int /*round*/) {}
 
 /// Sorts every pattern, at lengths around the tile's and beyond.

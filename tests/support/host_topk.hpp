@@ -18,7 +18,7 @@ void require_best(const std::vector<Key>& input, const segment_plan& plan, const
       return std::pair{bytes_of(key), bytes_of(value)};
     }
   };
-  stored no_item = zeros<stored>();
+  auto no_item = zeros<stored>();
   if constexpr (are_indices) no_item = -1;
 
   for (std::size_t row = 0; row < ks.size(); ++row) {
@@ -81,7 +81,7 @@ void check_topk_of(const std::vector<Key>& input, const segment_plan& plan, cons
   REQUIRE_NOTHROW(scratch.to_host());
 }
 
-template <class Value, class... Options, left_to_compilers Key, class Layout>
+template <class Value, class... Options, left_to_real_runs Key, class Layout>
 void check_topk_of(const std::vector<Key>& /*input*/, const segment_plan& /*plan*/, const Layout& /*layout*/,
                    int /*bound*/, int /*round*/) {}
 

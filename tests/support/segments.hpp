@@ -88,7 +88,7 @@ void check_segments_as(const segment_plan& plan, const Layout& layout, int round
   REQUIRE_NOTHROW(scratch.to_host());
 }
 
-template <left_to_compilers Key, class Value, class... Options, class Layout, class... More>
+template <left_to_real_runs Key, class Value, class... Options, class Layout, class... More>
 void check_segments_as(const segment_plan& /*plan*/, const Layout& /*layout*/, int /*round*/, const More&... /*more*/) {
 }
 

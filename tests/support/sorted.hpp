@@ -15,13 +15,13 @@
 
 namespace test {
 
-/// clang-tidy visits every instantiation, so it gets the large ones for one type of key only.
-#if defined(TEST_LINTED)
+/// Where the tests are only checked, the large ones are instantiated for one type of key.
+#if defined(TEST_UNRUN)
 template <class Key>
-concept left_to_compilers = !std::is_same_v<Key, float>;
+concept left_to_real_runs = !std::is_same_v<Key, float>;
 #else
 template <class Key>
-concept left_to_compilers = false;
+concept left_to_real_runs = false;
 #endif
 
 inline void skip_without_gpu() {

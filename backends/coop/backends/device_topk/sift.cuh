@@ -19,7 +19,7 @@ class vector_sifter {
   using code = typename Reader::code;
   using vector = words<4>;
   static constexpr int key_bits = 8 * sizeof(key);
-  static constexpr int word_keys = sizeof(word) / sizeof(key);
+  static constexpr int word_keys = 32 / key_bits;
   static constexpr int vector_keys = sizeof(vector) / sizeof(key);
   /// A thread has a bit for each of its keys.
   static constexpr int thread_vectors = min_of(4, 32 / vector_keys);
@@ -40,7 +40,7 @@ class vector_sifter {
     }
 
     [[nodiscard]] COOP_DEVICE bool passes(word top) const {
-      return static_cast<int>(top - first_[0] < count_[0]) | static_cast<int>(top - first_[1] < count_[1]);
+      return (static_cast<int>(top - first_[0] < count_[0]) | static_cast<int>(top - first_[1] < count_[1])) != 0;
     }
 
    private:
