@@ -45,18 +45,32 @@ class session : public benchmark::BenchmarkReporter {
     }
   }
 
+  [[nodiscard]] bool has_failures() const { return has_failures_; }
   [[nodiscard]] const std::vector<result>& results() const { return results_; }
 
  private:
   void measure(benchmark::State& state, const race& held, const runner& entrant) {
     if (std::exchange(prepared_, &held) != &held) held.prepare();
-    if (std::exchange(warmed_, &entrant) != &entrant) {
-      if (!entrant.is_correct()) throw coop::error{state.name() + " gave a wrong result"};
-      entrant.seconds();
-    }
+    if (std::exchange(warmed_, &entrant) != &entrant) is_sound_ = warm_up(state.name(), entrant);
+    if (!is_sound_) return state.SkipWithError("failed");
     while (state.KeepRunning()) state.SetIterationTime(entrant.seconds());
   }
 
+  /// One contender's failure should not cost the results of the others.
+  bool warm_up(const std::string& name, const runner& entrant) {
+    try {
+      if (!entrant.is_correct()) throw coop::error{"the result is wrong"};
+      entrant.seconds();
+      return true;
+    } catch (const coop::error& failure) {
+      std::println(std::cerr, "{} failed: {}", name, failure.what());
+      has_failures_ = true;
+      return false;
+    }
+  }
+
+  bool is_sound_ = false;
+  bool has_failures_ = false;
   std::vector<result> results_;
   std::map<std::string, std::pair<std::size_t, const runner*>> slots_;
   const race* prepared_ = nullptr;
@@ -89,7 +103,7 @@ int run(std::span<char*> arguments) {
   if (benchmark::RunSpecifiedBenchmarks(&timing, flags["--filter"]) == 0) return 1;
   if (csv.is_open()) write_csv(csv, timing.results());
   write_summary(std::cout, timing.results());
-  return 0;
+  return timing.has_failures() ? 1 : 0;
 }
 
 }  // namespace

@@ -26,6 +26,10 @@ if(NOT others)
 endif()
 coop_compile_quickly(token_sampling_nvcc "${others}")
 coop_compile_quickly(demo_nvcc "${others}")
+# See `respelt` in policy.hpp. In a mangled name, tlK starts a value of a const class type.
+add_test(NAME "example: the demo launches the kernels that nvcc registered" COMMAND "${CMAKE_NM}" $<TARGET_OBJECTS:demo_nvcc>)
+set_tests_properties("example: the demo launches the kernels that nvcc registered" PROPERTIES
+                     PASS_REGULAR_EXPRESSION "segmented_sort_policy" FAIL_REGULAR_EXPRESSION "tlK")
 if(COOP_MODULE)
   set(ways emulator_module)
   if(COOP_KERNEL_MODULE)

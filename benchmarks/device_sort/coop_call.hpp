@@ -14,7 +14,13 @@ void sort_with_coop(sort_call& call) {
   const coop::device gpu;
   const coop::counted keys{static_cast<const key*>(call.keys), call.count};
   const coop::counted keys_out{static_cast<key*>(call.keys_out), call.count};
-  const coop::counted values{call.values, call.count};
+  const auto values = [&] {
+    if constexpr (Workload::pairs) {
+      return coop::counted{call.values, call.count};
+    } else {
+      return coop::indices;
+    }
+  }();
   const auto values_out = [&] {
     if constexpr (Workload::pairs) {
       return coop::counted{call.values_out, call.count};

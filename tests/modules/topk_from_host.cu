@@ -68,10 +68,10 @@ double passes_over(const std::vector<float>& input, int k) {
 }
 
 __global__ void set_sampled(float* keys, int count, int samples, int rounds, float base) {
-  const coop::detail::strata stretches{count, static_cast<unsigned>(samples)};
+  const coop::detail::strata whole{count, 1};
   for (int round = -1; round < rounds; ++round) {
     for (int sample = 0; sample < samples; ++sample)
-      keys[stretches.position_in(sample, coop::detail::seed_for(0, round))] = base + static_cast<float>(sample);
+      keys[whole.position_in(0, coop::detail::seed_for(0, round) + sample)] = base + static_cast<float>(sample);
   }
 }
 
@@ -165,6 +165,7 @@ TEST_CASE("top-k with the default policy") {
     check_topk_rows<float, indices_t>(2, width, width < 300 ? 32 : width < 5000 ? 128 : 2048, ++round);
   for (const std::int64_t width : {257, 897, 1024}) check_topk_rows<float, indices_t>(5, width, 16, ++round);
   check_topk_rows<float, indices_t>(1, 40'000, 2049, ++round);
+  check_topk_rows<double, indices_t, unordered>(1, 50'000, 32, 0);
   std::vector<std::int64_t> lengths(520, 3);
   lengths.insert(lengths.begin() + 100, {32, 33, 0, 256, 257, -4, 1024, 1025, 4096, 4097, 40'000});
   check_topk_segments<float, indices_t>({lengths, 1}, 6, ++round);

@@ -62,6 +62,23 @@ std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& o
   return out << '}';
 }
 
+namespace detail {
+
+/// The same policy, made anew. As a template argument, GCC tells a nested one that was copied from a constant from one
+/// that was not, and nvcc then registers another kernel than the one that is launched.
+template <class T>
+constexpr T respelt(T value) {
+  if constexpr (tuning_policy<T>) {
+    return [&]<cuda::std::size_t... Field>(cuda::std::index_sequence<Field...>) {
+      return T{respelt(boost::pfr::get<Field>(value))...};
+    }(cuda::std::make_index_sequence<boost::pfr::tuple_size_v<T>>{});
+  } else {
+    return value;
+  }
+}
+
+}  // namespace detail
+
 /// The policy of a call for each architecture that it is built for.
 template <class Policy, class Architectures, Policy... Policies>
 struct policy_table {

@@ -141,7 +141,8 @@ template <class Selector, int... CudaArchs>
 struct selected_policies<Selector, architecture_list<CudaArchs...>> {
   using policy = decltype(Selector{}(sm_75));
   static_assert((check_policy<Selector{}(architecture{CudaArchs / 10})>(family_tag<typename policy::family>{}) && ...));
-  using type = policy_table<policy, architecture_list<CudaArchs...>, Selector{}(architecture{CudaArchs / 10})...>;
+  using type =
+      policy_table<policy, architecture_list<CudaArchs...>, respelt(Selector{}(architecture{CudaArchs / 10}))...>;
 };
 
 /// The policies of the sorts within a segmented one.

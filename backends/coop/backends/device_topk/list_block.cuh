@@ -45,7 +45,7 @@ struct list_shape {
   }
 
   COOP_HOST_DEVICE static constexpr sample_odds odds(bool settles) {
-    return {min_of(2 * threads, +capacity), capacity, static_cast<float>(policy.margin_tenths) / 10, settles};
+    return {threads, capacity, static_cast<float>(policy.margin_tenths) / 10, settles};
   }
 
   /// Whether one read leaves a block with a list that it can hold.
@@ -76,21 +76,20 @@ class list_block : public list_shape<Kind, Arch> {
   [[nodiscard]] COOP_DEVICE source draw(const source& from, const sample_plan& plan, word seed) const {
     constexpr int batch = 2 * source::batch;
     // Draws that are a fixed distance apart would hide each other in periodic keys, so those may fall anywhere.
-    const strata stretches{from.count, plan.draws == 1 ? static_cast<word>(plan.samples) : 1};
+    const bool is_stratified = plan.draws == plan.samples;
+    const strata stretches{from.count, is_stratified ? static_cast<word>(plan.draws) : 1};
+    int place = block.rank();
     COOP_NO_UNROLL
-    for (int round = 0; round < plan.draws; ++round) {
-      COOP_NO_UNROLL
-      for (strided_share<batch, shape::threads> own{block.rank(), plan.samples}; own.has(0);
-           own.own = own.position(batch)) {
-        const auto drawn = from.template fetch<batch>([&](int item) {
-          const word place = own.has(item) ? own.position(item) : own.own;
-          return plan.draws == 1 ? stretches.position_in(place, seed)
-                                 : stretches.position_in(0, seed + (round * plan.samples) + place);
-        });
-        own.for_each([&](int item, int place) {
-          if (round == 0 || from.reader.before()(drawn[item], list[place])) list[place] = drawn[item];
-        });
-      }
+    for (strided_share<batch, shape::threads> own{block.rank(), plan.draws}; own.has(0);
+         own.own = own.position(batch)) {
+      const auto drawn = from.template fetch<batch>([&](int item) {
+        const word number = own.has(item) ? own.position(item) : own.own;
+        return is_stratified ? stretches.position_in(number, seed) : stretches.position_in(0, seed + number);
+      });
+      own.for_each([&](int item, int number) {
+        if (number < plan.samples || from.reader.before()(drawn[item], list[place])) list[place] = drawn[item];
+        place = place + shape::threads < plan.samples ? place + shape::threads : block.rank();
+      });
     }
     block.sync();
     return {from.reader, list, 0, plan.samples};

@@ -41,10 +41,13 @@ class nth_entry {
     int64_t inside;
   };
 
+  static constexpr bool reduces_pairs = sizeof(number) <= 8;
+  static constexpr cuda::std::size_t reduce_bytes =
+      reduces_pairs ? team_reduce_bytes<team, pack<number, 2>, extremes>() : team_reduce_bytes<team, number, least>();
+
  public:
   static constexpr cuda::std::size_t bytes =
-      sizeof(notes) +
-      max_of(team_reduce_bytes<team, pack<number, 2>, extremes>(), team_scan_bytes<team, int64_t, false>());
+      sizeof(notes) + max_of(reduce_bytes, team_scan_bytes<team, int64_t, false>());
 
   COOP_DEVICE nth_entry(const team& block, cuda::std::byte* scratch)
       : block_{block}, notes_{*reinterpret_cast<notes*>(scratch)}, rest_{scratch + sizeof(notes)} {}
@@ -111,7 +114,7 @@ class nth_entry {
   COOP_DEVICE void narrow_by_range(const source& entries, window& open, int64_t wanted) const {
     auto both = extremes::identity();
     for_each_in(entries, open, [&](entry one) { both = extremes{}(both, {{one, ~one}}); });
-    if constexpr (sizeof(entry) <= 8) {
+    if constexpr (reduces_pairs) {
       both = team_reduce<Arch, true, false>(block_, both, extremes{}, Threads, rest_);
     } else {
       // nvcc would shuffle a pair of 128-bit integers through local memory.
