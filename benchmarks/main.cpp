@@ -52,7 +52,10 @@ class session : public benchmark::BenchmarkReporter {
   void measure(benchmark::State& state, const race& held, const runner& entrant) {
     if (std::exchange(prepared_, &held) != &held) held.prepare();
     if (std::exchange(warmed_, &entrant) != &entrant) is_sound_ = warm_up(state.name(), entrant);
-    if (!is_sound_) return state.SkipWithError("failed");
+    if (!is_sound_) {
+      state.SkipWithError("failed");
+      return;
+    }
     while (state.KeepRunning()) state.SetIterationTime(entrant.seconds());
   }
 
