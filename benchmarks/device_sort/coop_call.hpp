@@ -14,20 +14,15 @@ void sort_with_coop(sort_call& call) {
   const coop::device gpu;
   const coop::counted keys{static_cast<const key*>(call.keys), call.count};
   const coop::counted keys_out{static_cast<key*>(call.keys_out), call.count};
-  const auto values = [&] {
+  const auto array_or = [&]([[maybe_unused]] std::uint32_t* first, [[maybe_unused]] auto stand_in) {
     if constexpr (Workload::pairs) {
-      return coop::counted{call.values, call.count};
+      return coop::counted{first, call.count};
     } else {
-      return coop::indices;
+      return stand_in;
     }
-  }();
-  const auto values_out = [&] {
-    if constexpr (Workload::pairs) {
-      return coop::counted{call.values_out, call.count};
-    } else {
-      return coop::discard;
-    }
-  }();
+  };
+  const auto values = array_or(call.values, coop::indices);
+  const auto values_out = array_or(call.values_out, coop::discard);
   const auto sort = [&](auto scratch) {
     if constexpr (Workload::sort == family::radix) {
       coop::radix_sort_pairs(gpu, keys, values, keys_out, values_out, scratch, Options{}...);

@@ -1,7 +1,7 @@
 // Where to put the bars in a sample, as in Floyd and Rivest's selection.
 //
-// Draws are independent or stratified, so for any input, its number of wanted entries varies no more than a binomial
-// count.
+// Draws are independent or stratified, so for any input, the number of wanted entries among them varies no more than a
+// binomial count.
 #pragma once
 
 #include <cmath>
